@@ -1,0 +1,22 @@
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla -Wimplicit-fallthrough $(WERROR)
+COMMON_CFLAGS = -std=gnu11 $(LINK_MODE_CFLAGS) $(SANITIZER_FLAGS)
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)
+AM_CFLAGS = $(COMMON_CFLAGS) $(WARNINGS)
+ARFLAGS = cr
+
+# The program and the tests link the same archives, in this order.
+ARCHIVES = pfcount/libpfcount.a libevents/libevents.a arch/libarch.a base/libbase.a
+noinst_LIBRARIES = $(ARCHIVES)
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+dist_man_MANS =
+
+include base/Makemodule.am
+include arch/Makemodule.am
+include libevents/Makemodule.am
+include pfcount/Makemodule.am
+include test/Makemodule.am

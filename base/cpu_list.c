@@ -1,0 +1,50 @@
+#include "base/cpu_list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+static bool mark_range(char *range, bool *chosen, struct error *error)
+{
+    const char *first_text = text_trim(strsep(&range, "-"));
+    uint64_t first = 0;
+    uint64_t last = 0;
+    if (!text_to_u64(first_text, &first) ||
+        !text_to_u64(range ? text_trim(range) : first_text, &last))
+        return error_set(error, "a CPU number is missing or malformed");
+    if (first > last)
+        return error_set(error, "a range runs backwards");
+    if (last >= MAX_CPUS)
+        return error_set(error, "CPU numbers end at the limit of %d", MAX_CPUS - 1);
+    memset(chosen + first, true, last - first + 1);
+    return true;
+}
+
+bool cpu_list_parse(struct arena *arena, const char *text, struct cpu_list *list,
+                    struct error *error)
+{
+    bool chosen[MAX_CPUS] = {false};
+    *list = (struct cpu_list){0};
+    for (char *rest = arena_strdup(arena, text); rest;) {
+        if (!mark_range(strsep(&rest, ","), chosen, error)) {
+            error_context(error, "bad CPU list '%s'", text);
+            return error_remedy(error, "write it like 0,2-3");
+        }
+    }
+    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+        if (chosen[cpu])
+            *ARENA_PUSH(arena, list->cpus, list->count) = cpu;
+    return true;
+}
+
+static int compare_cpus(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+bool cpu_list_has(const struct cpu_list *list, int cpu)
+{
+    return list->count > 0 && bsearch(&cpu, list->cpus, list->count, sizeof cpu, compare_cpus);
+}

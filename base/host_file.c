@@ -1,0 +1,62 @@
+#include "base/host_file.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+enum {
+    MAX_HOST_FILE_BYTES = 64 << 20
+};
+
+static PRINTF_LIKE(2, 0) char *rooted(struct arena *arena, const char *format, va_list arguments)
+{
+    /* A binary with capabilities must not take a PMU's description from its caller. */
+    const char *root = secure_getenv("PFCOUNT_SYSROOT");
+    char *path = arena_vprintf(arena, format, arguments);
+    return root ? arena_printf(arena, "%s%s", root, path) : path;
+}
+
+char *host_path(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *path = rooted(arena, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+char *host_read(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *path = rooted(arena, format, arguments);
+    va_end(arguments);
+    struct error unused;
+    size_t size = 0;
+    char *contents = file_read(arena, path, MAX_HOST_FILE_BYTES, &size, &unused);
+    return contents ? text_trim(contents) : NULL;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+bool host_list(struct arena *arena, struct name_list *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *path = rooted(arena, format, arguments);
+    va_end(arguments);
+    *list = (struct name_list){0};
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_visible, versionsort);
+    for (int i = 0; i < count; i++) {
+        *ARENA_PUSH(arena, list->names, list->count) = arena_strdup(arena, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}

@@ -1,0 +1,21 @@
+/* The host's /sys and /proc, or the copy below PFCOUNT_SYSROOT. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+/* The path to open for an absolute path in /sys or /proc. */
+char *host_path(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The trimmed contents of a file, or NULL with errno set. */
+char *host_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+struct name_list {
+    const char **names;
+    size_t count;
+};
+
+/* A folder's entries in version order, without dot files; false with errno set on failure. */
+bool host_list(struct arena *arena, struct name_list *list, const char *format, ...)
+    PRINTF_LIKE(3, 4);

@@ -1,0 +1,15 @@
+/* Input past one of these is refused. pfcount(1) states them under LIMITS. */
+#pragma once
+
+enum {
+    MAX_EVENTS = 4096,
+    MAX_EVENT_NAME = 1024,
+    MAX_METRICS = 1024,
+    MAX_FORMULA_DEPTH = 64,
+    MAX_LINE_BYTES = 1 << 20,
+    MAX_METRIC_FILE_BYTES = 1 << 20,
+    MAX_RESULT_FILE_BYTES = 256 << 20,
+    MAX_CPUS = 8192,
+    MAX_RUNS = 1000000,
+    MAX_NOTES = 1000,
+};

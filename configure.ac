@@ -1,0 +1,53 @@
+AC_INIT([pfcount], [1.0.0])
+AC_CONFIG_SRCDIR([base/arena.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_USE_SYSTEM_EXTENSIONS
+AC_PROG_CC
+AC_PROG_AWK
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [treat warnings as errors]))
+AC_ARG_ENABLE([sanitizers], AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan]))
+AC_ARG_ENABLE([static-link],
+  AS_HELP_STRING([--disable-static-link], [build a PIE that uses shared libraries]))
+
+AC_DEFUN([PFCOUNT_LIBRARY],
+  [AC_CHECK_LIB([$1], [$2], [], [AC_MSG_ERROR([lib$1 is missing; on Debian, install $3])])])
+AC_SEARCH_LIBS([lgamma], [m])
+PFCOUNT_LIBRARY([z], [inflate], [zlib1g-dev])
+PFCOUNT_LIBRARY([elf], [elf_begin], [libelf-dev])
+PFCOUNT_LIBRARY([csv], [csv_parse], [libcsv-dev])
+PFCOUNT_LIBRARY([jansson], [json_loadb], [libjansson-dev])
+PFCOUNT_LIBRARY([pfm], [pfm_initialize], [libpfm4-dev])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check needs the Check library])])
+
+AS_IF([test "$enable_sanitizers" = yes],
+  [SANITIZER_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"
+   enable_static_link=no])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+
+dnl libpfm4's tables cost 41,000 relocations in any position-independent build.
+AS_IF([test "$enable_static_link" != no],
+  [AC_MSG_CHECKING([whether the libraries can be linked statically])
+   saved_LDFLAGS=$LDFLAGS
+   LDFLAGS="$LDFLAGS -static"
+   AC_LINK_IFELSE([AC_LANG_CALL([], [elf_begin])], [enable_static_link=yes], [enable_static_link=no])
+   LDFLAGS=$saved_LDFLAGS
+   AC_MSG_RESULT([$enable_static_link])])
+AS_IF([test "$enable_static_link" = yes],
+  [LINK_MODE_LDFLAGS="-static"],
+  [LINK_MODE_CFLAGS="-fPIE" LINK_MODE_LDFLAGS="-pie -Wl,-z,relro,-z,now"])
+
+AC_SUBST([SANITIZER_FLAGS])
+AC_SUBST([WERROR])
+AC_SUBST([LINK_MODE_CFLAGS])
+AC_SUBST([LINK_MODE_LDFLAGS])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

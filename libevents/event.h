@@ -1,0 +1,98 @@
+/* From a name to an event. A name that resolves may still not be countable: the kernel decides. */
+#pragma once
+
+#include <stdint.h>
+
+#include "arch/cpu_model.h"
+#include "base/cpu_list.h"
+#include "base/notes.h"
+#include "libevents/event_list.h"
+
+enum event_kind {
+    EVENT_CORE,      /* Needs a counter of the CPU's own PMU. */
+    EVENT_UNCORE,    /* Its PMU has a cpumask, and cannot follow a task. */
+    EVENT_OTHER_PMU, /* Any other sysfs PMU, such as msr. */
+    EVENT_SOFTWARE,
+    EVENT_TRACEPOINT,
+    EVENT_BREAKPOINT,
+    EVENT_TOOL, /* Measured by pfcount itself; config is an enum tool_event. */
+};
+
+enum tool_event {
+    TOOL_DURATION,
+    TOOL_USER_TIME,
+    TOOL_SYSTEM_TIME,
+    TOOL_MAX_RSS,
+};
+
+/* One way to open an event: the fields of perf_event_attr that select it. */
+struct encoding {
+    const char *device; /* The sysfs PMU, or NULL where the kernel picks it. */
+    uint32_t type;
+    uint64_t config;
+    uint64_t config1; /* For a breakpoint, its address. */
+    uint64_t config2; /* For a breakpoint, its length. */
+    uint32_t breakpoint_type;
+    /* An uncore box's cpumask, or the CPUs of a hybrid core PMU; otherwise empty. */
+    struct cpu_list cpus;
+};
+
+/* What a model knows of where an event can be counted. */
+struct event_limits {
+    /* Events compete only within one pool: a core PMU, or a kind of box. NULL if unknown. */
+    const char *pool;
+    uint64_t counters; /* Bit N allows counter N; 0 where the model does not know. */
+    /* The bits of its box's one filter register that the event needs, and their value. */
+    uint64_t filter_mask;
+    uint64_t filter_value;
+};
+
+struct event {
+    const char *name;      /* As typed; for a glob, the tracepoint that matched. */
+    const char *canonical; /* The same for every spelling, without level modifiers. */
+    const struct event_spec *spec;
+    enum event_kind kind;
+    /* One for each hybrid core PMU or uncore box, in the same order for all events; else one. */
+    struct encoding *encodings;
+    size_t encoding_count;
+    unsigned levels;   /* Where to count, with the defaults applied. */
+    bool levels_asked; /* By a modifier or an option. */
+    bool exclude_guest, exclude_host;
+    const char *unit; /* NULL for a plain count. */
+    double scale;     /* Units per count; 1 unless sysfs says otherwise. */
+    /* The CPU that the event belongs to, if that is not this host's. It must never be opened. */
+    const char *foreign_model;
+    /* For mem:SYMBOL, whose address is known only once the program is loaded; otherwise NULL. */
+    const char *symbol;
+    struct event_limits limits;
+    struct notes notes; /* The model's errata and caveats. */
+};
+
+struct events {
+    struct event *items;
+    size_t count;
+};
+
+/* The model that --pmu names, or NULL. A libpfm4 PMU without a model of ours gets a plain one. */
+const struct cpu_model *model_named(struct arena *arena, const char *name, struct error *error);
+
+enum resolution {
+    RESOLVED,
+    RESOLVE_INVALID,     /* Misspelt or malformed. */
+    RESOLVE_UNSUPPORTED, /* Well formed, but this host lacks it; --skip-missing may pass it over. */
+    RESOLVE_DENIED,      /* Likewise, for want of permission. */
+};
+
+/*
+ * Appends the event that `spec` names, or several for a glob. `model` is that of --pmu, or NULL
+ * for this host's. An event of another CPU resolves, with `foreign_model` set.
+ */
+enum resolution event_resolve(struct arena *arena, const struct event_spec *spec,
+                              const struct cpu_model *model, struct events *events,
+                              struct error *error);
+
+/* perf's main name for a generic event or its alias, as "branches"; otherwise NULL. No I/O. */
+const char *generic_event_name(const char *name);
+
+/* Splits "cycles:uk" into its name and levels, which are 0 if it has no such suffix. No I/O. */
+const char *event_name_without_levels(struct arena *arena, const char *name, unsigned *levels);

@@ -1,0 +1,23 @@
+/* Prints results in the format asked for. Callers pass a memory stream, and write it out whole. */
+#pragma once
+
+#include <stdio.h>
+
+#include "pfcount/result/result.h"
+
+struct report {
+    const struct output_request *options;
+    const struct result *result;
+    bool terminal; /* The output is for a person: histograms are drawn. */
+    bool colour;
+    bool continues; /* It is appended to earlier output, so CSV needs no header. */
+    /* Kept by the functions below; start at 0. */
+    bool begun;
+    size_t rows_printed;
+};
+
+/* The rows of one interval, after whatever must open the output. */
+void report_interval(struct report *report, FILE *out, const struct rows *rows);
+
+/* The result's rows and comparisons, with whatever must open and close the output. */
+void report_finish(struct report *report, FILE *out);

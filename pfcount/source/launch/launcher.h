@@ -1,0 +1,65 @@
+/*
+ * Starts commands so that they cannot tell: the same environment, descriptors, signal state and
+ * limits as pfcount was given. Passes signals on, and waits.
+ */
+#pragma once
+
+#include <poll.h>
+
+#include "base/notes.h"
+#include "pfcount/request/request.h"
+#include "pfcount/source/reading.h"
+
+struct launcher;
+
+/* One per process. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP wait for child_wait. */
+struct launcher *launcher_new(struct arena *arena, const struct request *request,
+                              struct notes *notes);
+void launcher_close(struct launcher *launcher);
+
+/* The signal that has asked pfcount to stop, during a run or since; or 0. */
+int launcher_interrupted(struct launcher *launcher);
+
+/* Raises the soft limit on open files, for pfcount alone. False if it is at the hard limit. */
+bool launcher_raise_file_limit(struct launcher *launcher);
+
+/* The file that exec would run for `name`; or NULL, with the outcome of a failed start. */
+const char *program_find(struct arena *arena, const char *name, struct outcome *outcome,
+                         struct error *error);
+
+struct child {
+    struct launcher *launcher;
+    const char *program;
+    pid_t pid; /* 0 to wait, without a command, for a signal, the timeout or a hook. */
+    int gate;
+    uint64_t started; /* By clock_now, at the release. */
+};
+
+/* Forks a child that holds still before its exec. Follow with child_wait or child_cancel. */
+bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
+                 struct error *error);
+void child_cancel(struct child *child);
+
+/* Work to do while waiting. Every member may be 0. */
+struct wait_hooks {
+    void *context;
+    const struct pollfd *fds;
+    size_t fd_count;
+    /*
+     * Called at the start, and then when a descriptor is ready or the time that it returned has
+     * come. Times are nanoseconds since the release. It may return WAKE_NEVER or WAIT_DONE.
+     */
+    uint64_t (*wake)(void *context, uint64_t elapsed);
+    /* Sees each wait status first, those of traced tasks too; true if it has dealt with it. */
+    bool (*task_changed)(void *context, pid_t task, int status);
+};
+#define WAKE_NEVER UINT64_MAX
+#define WAIT_DONE (UINT64_MAX - 1)
+
+/* Releases the child and waits for it, obeying --wait-all and --session-timeout. */
+bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outcome *outcome,
+                struct error *error);
+
+/* child_start, then child_wait without hooks. */
+bool launcher_run(struct launcher *launcher, const char *const *argv, struct outcome *outcome,
+                  struct error *error);
