@@ -13,6 +13,8 @@ noinst_LIBRARIES = $(ARCHIVES)
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
+FUZZ_TARGETS =
+GUEST_TESTS =
 dist_man_MANS =
 
 include base/Makemodule.am
