@@ -11,6 +11,8 @@ struct metric {
     const char *description;
     const char *note;
     const char *model;   /* The CPU model whose events it needs. */
+    const char *group;   /* A name that -m takes for all the metrics that carry it, or NULL. */
+    const char *origin;  /* "FILE: line N" or "-m"; NULL if it is built in. */
     bool is_share;       /* A part over its whole, so that more than 1 deserves a warning. */
     bool is_default;     /* Joins the default output when its inputs are there. */
     const char **inputs; /* Event names, each once. */
