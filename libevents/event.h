@@ -37,16 +37,6 @@ struct encoding {
     struct cpu_list cpus;
 };
 
-/* What a model knows of where an event can be counted. */
-struct event_limits {
-    /* Events compete only within one pool: a core PMU, or a kind of box. NULL if unknown. */
-    const char *pool;
-    uint64_t counters; /* Bit N allows counter N; 0 where the model does not know. */
-    /* The bits of its box's one filter register that the event needs, and their value. */
-    uint64_t filter_mask;
-    uint64_t filter_value;
-};
-
 struct event {
     const char *name;      /* As typed; for a glob, the tracepoint that matched. */
     const char *canonical; /* The same for every spelling, without level modifiers. */

@@ -1,0 +1,133 @@
+#include "libevents/devices.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+/* Holds what is read once, for the life of the process. */
+static struct arena lasting;
+
+const struct name_list *devices_all(void)
+{
+    static struct name_list devices;
+    static bool known;
+    if (!known)
+        host_list(&lasting, &devices, DEVICES);
+    known = true;
+    return &devices;
+}
+
+const char *device_family(struct arena *arena, const char *device)
+{
+    const char *last = strrchr(device, '_');
+    if (!last || !last[1] || last[1 + strspn(last + 1, "0123456789")])
+        return device;
+    return arena_strndup(arena, device, (size_t)(last - device));
+}
+
+struct name_list devices_named(struct arena *arena, const char *name)
+{
+    const struct name_list *all = devices_all();
+    struct name_list found = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        if (text_same(all->names[i], name))
+            return (struct name_list){&all->names[i], 1};
+        if (text_same(device_family(arena, all->names[i]), name))
+            *ARENA_PUSH(arena, found.names, found.count) = all->names[i];
+    }
+    return found;
+}
+
+static bool has_file(struct arena *arena, const char *device, const char *file)
+{
+    return access(host_path(arena, DEVICES "/%s/%s", device, file), F_OK) == 0;
+}
+
+enum event_kind device_kind(struct arena *arena, const char *device)
+{
+    if (text_same(device, "cpu") || text_same(device, "cpum_cf") || has_file(arena, device, "cpus"))
+        return EVENT_CORE;
+    return has_file(arena, device, "cpumask") ? EVENT_UNCORE : EVENT_OTHER_PMU;
+}
+
+static bool read_cpus(struct arena *arena, enum event_kind kind, struct encoding *encoding,
+                      struct error *error)
+{
+    if (kind != EVENT_UNCORE && (kind != EVENT_CORE || devices_hybrid()->count == 0))
+        return true;
+    const char *file = kind == EVENT_UNCORE ? "cpumask" : "cpus";
+    const char *text = host_read(arena, DEVICES "/%s/%s", encoding->device, file);
+    if (text && *text && cpu_list_parse(arena, text, &encoding->cpus, error))
+        return true;
+    return error_set(error, DEVICES "/%s/%s names no CPU", encoding->device, file);
+}
+
+static bool read_type(struct arena *arena, struct encoding *encoding, struct error *error)
+{
+    const char *text = host_read(arena, DEVICES "/%s/type", encoding->device);
+    uint64_t type = 0;
+    if (!text || !text_to_u64(text, &type) || type > UINT32_MAX)
+        return error_set(error, "cannot read a number from " DEVICES "/%s/type", encoding->device);
+    encoding->type = (uint32_t)type;
+    return true;
+}
+
+bool devices_spread(struct arena *arena, const struct name_list *devices, struct event *event,
+                    struct error *error)
+{
+    struct encoding pattern = event->encodings[0];
+    event->encodings = ARENA_NEW(arena, struct encoding, devices->count);
+    event->encoding_count = devices->count;
+    for (size_t i = 0; i < devices->count; i++) {
+        struct encoding *encoding = &event->encodings[i];
+        *encoding = pattern;
+        encoding->device = devices->names[i];
+        if (!read_type(arena, encoding, error) || !read_cpus(arena, event->kind, encoding, error))
+            return false;
+    }
+    return true;
+}
+
+/* A core PMU whose CPUs are all offline has nothing to count. */
+static bool is_working_core_pmu(const char *device)
+{
+    if (!text_begins(device, "cpu_") && !text_begins(device, "armv") &&
+        !text_begins(device, "apple_"))
+        return false;
+    const char *cpus = host_read(&lasting, DEVICES "/%s/cpus", device);
+    return cpus && *cpus;
+}
+
+static struct name_list find_hybrid(void)
+{
+    struct name_list cores = {0};
+    if (has_file(&lasting, "cpu", "type"))
+        return cores;
+    const struct name_list *all = devices_all();
+    for (size_t i = 0; i < all->count; i++)
+        if (is_working_core_pmu(all->names[i]))
+            *ARENA_PUSH(&lasting, cores.names, cores.count) = all->names[i];
+    return cores.count > 1 ? cores : (struct name_list){0};
+}
+
+const struct name_list *devices_hybrid(void)
+{
+    static struct name_list cores;
+    static bool known;
+    if (!known)
+        cores = find_hybrid();
+    known = true;
+    return &cores;
+}
+
+void device_limit_boxes(struct arena *arena, const struct cpu_model *model, struct event *event)
+{
+    const struct encoding *first = &event->encodings[0];
+    const char *family = device_family(arena, first->device);
+    bool one_of_several = event->encoding_count == 1 && family != first->device;
+    event->limits.pool = one_of_several ? first->device : family;
+    event->limits.wider_pool = one_of_several ? family : NULL;
+    if (model->constrain)
+        model->constrain(family, first->config, first->config1, &event->limits);
+}

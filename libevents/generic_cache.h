@@ -1,0 +1,21 @@
+/* Generic cache events, whose names are put together from a cache, an operation and a result. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    CACHE_EVENT_COUNT = 7 * 3 * 2
+};
+
+/* The config of each combination, by a number below CACHE_EVENT_COUNT. */
+uint64_t cache_event_config(size_t number);
+
+bool cache_event_parse(const char *name, uint64_t *config);
+
+/* perf's main name, or NULL for a combination that makes no sense. */
+const char *cache_event_name(uint64_t config);
+
+const char *cache_event_description(struct arena *arena, uint64_t config);

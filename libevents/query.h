@@ -1,0 +1,39 @@
+/* One name on its way to becoming an event: what every provider is given. */
+#pragma once
+
+#include "libevents/event.h"
+#include "libevents/modifiers.h"
+
+struct query {
+    struct arena *arena;
+    const struct event_spec *spec;
+    const struct cpu_model *model; /* That of --pmu, or NULL. */
+    const char *name;              /* Without the modifiers below. */
+    struct modifiers modifiers;    /* The name's own and its group's. */
+    struct events *events;
+    struct error *error;
+};
+
+struct query query_make(struct arena *arena, const struct event_spec *spec,
+                        const struct cpu_model *model, struct events *events, struct error *error);
+
+/* The levels asked for, or else user level. 0 if the modifiers switch them all off. */
+unsigned query_levels(const struct query *query);
+
+/* Appends an event with one encoding. The pointer lasts until the next is appended. */
+struct event *query_add(const struct query *query, enum event_kind kind, const char *canonical,
+                        struct encoding encoding);
+
+/* For an event that happens in the kernel, and so would read 0 at the usual level. */
+void event_set_kernel_only(struct event *event);
+
+/* For an event whose PMU cannot tell levels apart. */
+enum resolution query_set_unfiltered(const struct query *query, struct event *event);
+
+/* Sets the cause of a failure, and gives `resolution`. */
+enum resolution query_fail(const struct query *query, enum resolution resolution,
+                           const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The remedy for a misspelt word: the nearest of `names`, or else all of them. */
+void remedy_choose(struct arena *arena, struct error *error, const char *typed,
+                   const char *const *names, size_t count);

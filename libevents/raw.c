@@ -1,0 +1,43 @@
+#include "libevents/raw.h"
+
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "libevents/devices.h"
+
+static const char *digits_of(const char *name)
+{
+    return name + (text_begins(name, "r0x") ? 3 : 1);
+}
+
+bool raw_claims(const char *name)
+{
+    /* Whoever types "read" does not mean event 0xead. */
+    if (!text_begins(name, "r") || text_same(name, "read"))
+        return false;
+    const char *digits = digits_of(name);
+    return *digits && !digits[strspn(digits, "0123456789abcdefABCDEF")];
+}
+
+bool raw_code(struct arena *arena, const char *name, uint64_t *code)
+{
+    return text_to_u64(arena_printf(arena, "0x%s", digits_of(name)), code);
+}
+
+enum resolution raw_resolve(const struct query *query)
+{
+    struct arena *arena = query->arena;
+    struct encoding encoding = {.type = PERF_TYPE_RAW};
+    if (!raw_code(arena, query->name, &encoding.config))
+        return query_fail(query, RESOLVE_INVALID, "a raw code has at most 64 bits");
+    const char *canonical = arena_printf(arena, "r%" PRIx64, encoding.config);
+    struct event *event = query_add(query, EVENT_CORE, canonical, encoding);
+    if (devices_hybrid()->count == 0)
+        return RESOLVED;
+    notes_add(&event->notes, "%s is summed over kinds of core on which it may not mean the same",
+              event->name);
+    return devices_spread(arena, devices_hybrid(), event, query->error) ? RESOLVED
+                                                                        : RESOLVE_UNSUPPORTED;
+}
