@@ -26,7 +26,7 @@ PFCOUNT_LIBRARY([elf], [elf_begin], [libelf-dev])
 PFCOUNT_LIBRARY([csv], [csv_parse], [libcsv-dev])
 PFCOUNT_LIBRARY([jansson], [json_loadb], [libjansson-dev])
 PFCOUNT_LIBRARY([pfm], [pfm_initialize], [libpfm4-dev])
-PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check needs the Check library])])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([make check needs the Check library])])
 
 AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZER_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"
