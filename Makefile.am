@@ -12,7 +12,7 @@ noinst_LIBRARIES = $(ARCHIVES)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = bootstrap .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
 dist_man_MANS =

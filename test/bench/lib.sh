@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# What the benchmarks share: running commands against each other, and printing the table.
+
+# race ROUNDS COMMAND... [:: COMMAND...]...
+# Sets wall and cpu, in ns, and peak, in KiB: arrays with each command's median.
+# PAUSE_MS is idle time before each launch.
+race() {
+    local medians
+    "$BUILD_DIR/test/bench/race" "$1" "${PAUSE_MS:-0}" "${@:2}" >medians
+    wall=() cpu=() peak=()
+    while read -ra medians; do
+        wall+=("${medians[0]}") cpu+=("${medians[1]}") peak+=("${medians[2]}")
+    done <medians
+}
+
+# calculate FORMAT EXPRESSION
+calculate() {
+    awk "BEGIN { printf \"$1\", $2 }"
+}
+
+# figure VALUE UNIT: a time given in ns, or a size given in KiB.
+figure() {
+    case $2 in
+    us) calculate '%.0f us' "$1 / 1e3" ;;
+    ms) calculate '%.2f ms' "$1 / 1e6" ;;
+    MiB) calculate '%.2f MiB' "$1 / 1024" ;;
+    esac
+}
+
+print_row() {
+    printf '| %-50s | %-26s | %6s | %-7s | %-6s |\n' "$@"
+}
+
+print_heading() {
+    print_row 'A against B' 'A; B' 'A/B' Target Result
+    print_row - - - - - | sed 's/ /-/g'
+}
+
+# compare TITLE A B UNIT [TARGET]: TARGET is a bound on A/B, such as '<= 1.1'.
+compare() {
+    local verdict=
+    [ -z "${5:-}" ] || verdict=$(calculate %s "($2 / $3 $5) ? \"met\" : \"MISSED\"")
+    print_row "$1" "$(figure "$2" "$4"); $(figure "$3" "$4")" "$(calculate %.2f "$2 / $3")" \
+        "${5:-}" "$verdict"
+}
+
+# A race is fair only if both sides do the same work.
+require_same() {
+    [ -n "$1" ] && [ "$1" = "$2" ] && return
+    echo "the counts differ: '$1' and '$2'" >&2
+    exit 1
+}
+
+# repeat_file FILE TIMES
+repeat_file() {
+    yes "$1" | head -n "$2" | xargs -d '\n' cat
+}

@@ -1,0 +1,35 @@
+#!/bin/bash
+# shellcheck source=test/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# Lowest first. A file belongs to the first of these that begins its path.
+LAYERS='base/ arch/ libevents/ pfcount/request/ pfcount/metric/ pfcount/plan/ pfcount/source/
+    pfcount/result/ pfcount/report/ pfcount/'
+
+# bad_includes ROOT: prints each include that points up, or is not a path from the root.
+bad_includes() {
+    (cd "$1" && grep -r --include='*.[ch]' '^ *# *include *"' arch base libevents pfcount) |
+        awk -F '[:"]' -v names="$LAYERS" '
+            function layer(path, i) {
+                for (i = 1; i <= count; i++)
+                    if (index(path, layers[i]) == 1)
+                        return i
+                return count + 1
+            }
+            BEGIN { count = split(names, layers, " ") }
+            layer($3) > layer($1) || $3 ~ /\.\./ { print $1 " includes " $3 }'
+}
+
+test_includes_point_one_way() {
+    expect_equal "$(bad_includes "$SOURCE_DIR")" ""
+}
+
+test_wrong_includes_are_found() {
+    mkdir -p arch base libevents pfcount/{plan,source}
+    echo '#include "arch/a.h"' | tee arch/same.c libevents/down.c >base/up.c
+    printf '#include "%s"\n' pfcount/source/a.h pfcount/cmd.h a.h base/../arch/a.h >pfcount/plan/b.h
+    bad_includes . >out
+    expect_equal "$(cut -d ' ' -f 1 out | uniq -c | xargs)" "1 base/up.c 4 pfcount/plan/b.h"
+}
+
+run_tests "$@"
