@@ -1,5 +1,6 @@
 #include "base/cpu_list.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,4 +48,23 @@ static int compare_cpus(const void *a, const void *b)
 bool cpu_list_has(const struct cpu_list *list, int cpu)
 {
     return list->count > 0 && bsearch(&cpu, list->cpus, list->count, sizeof cpu, compare_cpus);
+}
+
+bool cpu_list_pin(const struct cpu_list *list)
+{
+    cpu_set_t set[MAX_CPUS / CPU_SETSIZE] = {0};
+    for (size_t i = 0; i < list->count; i++)
+        CPU_SET_S((size_t)list->cpus[i], sizeof set, set);
+    return sched_setaffinity(0, sizeof set, set) == 0;
+}
+
+struct cpu_list cpu_list_allowed(struct arena *arena)
+{
+    cpu_set_t set[MAX_CPUS / CPU_SETSIZE] = {0};
+    struct cpu_list list = {0};
+    sched_getaffinity(0, sizeof set, set);
+    for (size_t cpu = 0; cpu < MAX_CPUS; cpu++)
+        if (CPU_ISSET_S(cpu, sizeof set, set))
+            *ARENA_PUSH(arena, list.cpus, list.count) = (int)cpu;
+    return list;
 }

@@ -12,3 +12,8 @@ struct cpu_list {
 bool cpu_list_parse(struct arena *arena, const char *text, struct cpu_list *list,
                     struct error *error);
 bool cpu_list_has(const struct cpu_list *list, int cpu);
+
+/* Keeps the calling task on these CPUs. Returns false with errno set. */
+bool cpu_list_pin(const struct cpu_list *list);
+/* The CPUs that the calling task may run on. */
+struct cpu_list cpu_list_allowed(struct arena *arena);

@@ -99,6 +99,19 @@ bool file_write_all(int fd, const void *data, size_t size)
     return true;
 }
 
+void file_close(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+const char *file_temporary_folder(void)
+{
+    const char *folder = secure_getenv("TMPDIR");
+    return folder && folder[0] ? folder : "/tmp";
+}
+
 bool line_reader_open(struct line_reader *reader, struct arena *arena, const char *path,
                       struct error *error)
 {
@@ -155,7 +168,5 @@ char *line_reader_next(struct line_reader *reader, size_t *length, struct error 
 
 void line_reader_close(struct line_reader *reader)
 {
-    if (reader->fd >= 0)
-        close(reader->fd);
-    reader->fd = -1;
+    file_close(&reader->fd);
 }

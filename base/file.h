@@ -15,6 +15,12 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
 /* Writes everything, or returns false with errno set. */
 bool file_write_all(int fd, const void *data, size_t size);
 
+/* Closes a descriptor unless it is -1, and makes it -1. */
+void file_close(int *fd);
+
+/* TMPDIR, or /tmp. */
+const char *file_temporary_folder(void);
+
 /* Streams a file in constant memory. A line of more than MAX_LINE_BYTES is refused. */
 struct line_reader {
     const char *label;

@@ -27,16 +27,30 @@ char *host_path(struct arena *arena, const char *format, ...)
     return path;
 }
 
+static char *read_trimmed(struct arena *arena, const char *path)
+{
+    struct error unused;
+    size_t size = 0;
+    char *contents = file_read(arena, path, MAX_HOST_FILE_BYTES, &size, &unused);
+    return contents ? text_trim(contents) : NULL;
+}
+
+char *process_read(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *path = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return read_trimmed(arena, path);
+}
+
 char *host_read(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *path = rooted(arena, format, arguments);
     va_end(arguments);
-    struct error unused;
-    size_t size = 0;
-    char *contents = file_read(arena, path, MAX_HOST_FILE_BYTES, &size, &unused);
-    return contents ? text_trim(contents) : NULL;
+    return read_trimmed(arena, path);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -50,6 +64,11 @@ bool host_list(struct arena *arena, struct name_list *list, const char *format, 
     va_start(arguments, format);
     const char *path = rooted(arena, format, arguments);
     va_end(arguments);
+    return folder_list(arena, path, list);
+}
+
+bool folder_list(struct arena *arena, const char *path, struct name_list *list)
+{
     *list = (struct name_list){0};
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, versionsort);

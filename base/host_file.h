@@ -17,5 +17,11 @@ struct name_list {
 };
 
 /* A folder's entries in version order, without dot files; false with errno set on failure. */
+bool folder_list(struct arena *arena, const char *path, struct name_list *list);
+
+/* folder_list for a folder of /sys or /proc. */
 bool host_list(struct arena *arena, struct name_list *list, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Like host_read, but never from the copy: running processes are always the real ones. */
+char *process_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -133,3 +133,5 @@ struct request {
 
 bool request_parse(struct arena *arena, int argc, char **argv, struct request *request,
                    struct error *error);
+
+struct command shell_command(struct arena *arena, const char *line);

@@ -29,8 +29,9 @@ const char *program_find(struct arena *arena, const char *name, struct outcome *
 
 struct child {
     struct launcher *launcher;
-    const char *program;
-    pid_t pid; /* 0 to wait, without a command, for a signal, the timeout or a hook. */
+    const char *name;
+    const char *program; /* The file that `name` stands for. */
+    pid_t pid;           /* 0 to wait, without a command, for a signal, the timeout or a hook. */
     int gate;
     uint64_t started; /* By clock_now, at the release. */
 };
@@ -43,6 +44,7 @@ void child_cancel(struct child *child);
 /* Work to do while waiting. Every member may be 0. */
 struct wait_hooks {
     void *context;
+    bool after_exec; /* Hold the first `wake` back until the child's exec is done. */
     const struct pollfd *fds;
     size_t fd_count;
     /*
@@ -59,6 +61,9 @@ struct wait_hooks {
 /* Releases the child and waits for it, obeying --wait-all and --session-timeout. */
 bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outcome *outcome,
                 struct error *error);
+
+/* Runs --prepare, which gets none of the input that is kept for the runs. */
+bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error);
 
 /* child_start, then child_wait without hooks. */
 bool launcher_run(struct launcher *launcher, const char *const *argv, struct outcome *outcome,

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <stdio.h>
+
+void help_print(FILE *out);

@@ -1,0 +1,84 @@
+/* The table of options, from which both the parser and --help are made. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum option_id {
+    OPT_EVENTS,
+    OPT_USER_LEVEL,
+    OPT_KERNEL_LEVEL,
+    OPT_PRIV_LEVELS,
+    OPT_METRICS,
+    OPT_METRIC_FILE,
+    OPT_PMU,
+    OPT_SKIP_MISSING,
+    OPT_CHECK_EVENTS,
+    OPT_SPLIT,
+    OPT_SWITCH_TIMEOUT,
+    OPT_SHELL,
+    OPT_ATTACH,
+    OPT_SYSTEM_WIDE,
+    OPT_CPU_LIST,
+    OPT_PIN_COMMAND,
+    OPT_PER_TASK,
+    OPT_AGGREGATE,
+    OPT_NO_INHERIT,
+    OPT_WAIT_ALL,
+    OPT_SESSION_TIMEOUT,
+    OPT_START_DELAY,
+    OPT_PRINT_INTERVAL,
+    OPT_FUNCTION,
+    OPT_CODE_START,
+    OPT_CODE_STOP,
+    OPT_CODE_REPEAT,
+    OPT_SIMULATE,
+    OPT_REPLAY,
+    OPT_COUNTER_WIDTH,
+    OPT_ASSUME_WRAPS,
+    OPT_TRACE,
+    OPT_REPORT,
+    OPT_RECONCILE,
+    OPT_REPEAT,
+    OPT_WARMUP,
+    OPT_PREPARE,
+    OPT_BASELINE,
+    OPT_MAX_INCREASE,
+    OPT_EVENT_INFO,
+    OPT_LIST,
+    OPT_LONG_LIST,
+    OPT_HOST_INFO,
+    OPT_OUTFILE,
+    OPT_APPEND,
+    OPT_FORMAT,
+    OPT_SEPARATOR,
+    OPT_US_FORMAT,
+    OPT_EU_FORMAT,
+    OPT_HEX_FORMAT,
+    OPT_WITH_HEADER,
+    OPT_SHOW_TIME,
+    OPT_NO_OUTPUT,
+    OPT_VERBOSE,
+    OPT_HELP,
+    OPT_VERSION,
+    OPTION_IDS,
+};
+
+/* A set of options. */
+typedef uint64_t option_set;
+#define OPTION(id) ((option_set)1 << (id))
+_Static_assert(OPTION_IDS <= 64, "an option_set holds 64 options");
+
+struct option_info {
+    const char *name;
+    enum option_id id;
+    const char *letters;  /* Its short forms. */
+    const char *argument; /* NULL for none; in brackets if it is optional. */
+    const char *help;     /* NULL for another name of the option above. */
+    const char *heading;  /* Of the part of --help that starts here. */
+};
+
+extern const struct option_info options[];
+extern const size_t option_count;
+
+const char *option_name(enum option_id id);

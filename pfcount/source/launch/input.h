@@ -1,0 +1,36 @@
+/*
+ * Gives every run the same stdin. A file is rewound. A pipe is relayed as the command reads it and
+ * kept in a nameless file for later runs, so that one which never ends holds nothing up.
+ */
+#pragma once
+
+#include <poll.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+enum input_kind {
+    INPUT_UNTOUCHED,
+    INPUT_REWOUND,
+    INPUT_RELAYED,
+};
+
+struct input {
+    enum input_kind kind;
+    off_t start;
+    int spool;
+    off_t spooled;
+    bool ended;
+    int relay; /* The end of this run's pipe that pfcount writes to, or -1. */
+    off_t relayed;
+};
+
+struct input input_new(bool many_runs);
+
+/* `child_fd` is the descriptor to give the command, for the caller to close; or -1 for stdin. */
+bool input_begin_run(struct input *input, int *child_fd, struct error *error);
+/* What to wait for before input_relay. Its fd is -1 if there is nothing to do. */
+struct pollfd input_wanted(const struct input *input);
+bool input_relay(struct input *input, struct error *error);
+void input_end_run(struct input *input);
+void input_close(struct input *input);

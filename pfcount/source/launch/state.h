@@ -1,0 +1,35 @@
+/* What starting a command and waiting for it share. */
+#pragma once
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "pfcount/source/launch/family.h"
+#include "pfcount/source/launch/input.h"
+#include "pfcount/source/launch/launcher.h"
+
+struct launcher {
+    struct arena *arena;
+    const struct request *request;
+    struct notes *notes;
+
+    /* As pfcount was given them, for the command to get back. */
+    sigset_t given_mask;
+    struct sigaction given_child_action;
+    struct rlimit given_file_limit;
+    bool file_limit_raised;
+
+    sigset_t awaited;
+    int signal_fd; /* Opened once there is another descriptor to wait for. */
+    int interrupted_by;
+    bool preparing;
+
+    const char *found_name; /* The last answer of program_find, which repeats need again. */
+    const char *found_program;
+    struct family family;
+    struct input input;
+};
+
+/* Fills in the outcome and the error of an exec that fails with `error_number`. */
+bool program_cannot_run(const char *name, int error_number, struct outcome *outcome,
+                        struct error *error);

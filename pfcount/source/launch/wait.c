@@ -1,0 +1,311 @@
+/* The one loop that waits: for the command and its orphans, signals, timers and descriptors. */
+#include <errno.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "pfcount/source/launch/state.h"
+
+/* How long the orphans of a command that was told to stop get to follow it. */
+#define ORPHAN_GRACE NS_PER_SECOND
+
+enum {
+    STATUSES_AT_ONCE = 256
+};
+enum {
+    SIGNAL_SLOT,
+    INPUT_SLOT,
+    HOOK_SLOTS
+};
+
+struct waiter {
+    struct child *child;
+    struct launcher *launcher;
+    struct wait_hooks hooks;
+    struct outcome *outcome;
+    struct error *error;
+    struct arena arena;
+    struct pollfd *slots;
+    bool failed;
+    bool command_running;
+    bool has_children;
+    struct relatives orphans_told;
+    int stop_signal; /* What the command was told to stop with, or 0. */
+    /* Nanoseconds since the release. */
+    uint64_t next_wake, timeout, grace_end;
+};
+
+static uint64_t elapsed(const struct waiter *waiter)
+{
+    return clock_now() - waiter->child->started;
+}
+
+static uint64_t nanoseconds(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static void add_usage(struct outcome *outcome, const struct rusage *usage)
+{
+    outcome->user_time += nanoseconds(usage->ru_utime);
+    outcome->system_time += nanoseconds(usage->ru_stime);
+    outcome->max_rss = MAX(outcome->max_rss, (uint64_t)usage->ru_maxrss * 1024);
+    outcome->minor_faults += (uint64_t)usage->ru_minflt;
+    outcome->major_faults += (uint64_t)usage->ru_majflt;
+    outcome->context_switches += (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
+}
+
+static void take_status(struct waiter *waiter, pid_t pid, int status, const struct rusage *usage)
+{
+    const struct wait_hooks *hooks = &waiter->hooks;
+    if ((hooks->task_changed && hooks->task_changed(hooks->context, pid, status)) ||
+        WIFSTOPPED(status) || relatives_have(&waiter->launcher->family.strangers, pid))
+        return;
+    add_usage(waiter->outcome, usage);
+    if (waiter->command_running && pid == waiter->child->pid) {
+        waiter->command_running = false;
+        waiter->outcome->exit_status =
+            WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    }
+    if (!waiter->command_running)
+        waiter->outcome->real_time = elapsed(waiter);
+}
+
+/* Traced tasks can keep this busy for ever, so it gives signals and timers their turn. */
+static void reap(struct waiter *waiter)
+{
+    for (int turn = 0; turn < STATUSES_AT_ONCE; turn++) {
+        struct rusage usage;
+        int status = 0;
+        pid_t pid = wait4(-1, &status, WNOHANG, &usage);
+        waiter->has_children = pid >= 0;
+        if (pid <= 0)
+            return;
+        take_status(waiter, pid, status, &usage);
+    }
+    raise(SIGCHLD);
+}
+
+/* A blocked signal is queued even if it is ignored, as under nohup. */
+static bool is_for_us(const struct launcher *launcher, int signal_number)
+{
+    struct sigaction action;
+    return signal_number > 0 && signal_number != SIGCHLD &&
+           !sigismember(&launcher->given_mask, signal_number) &&
+           sigaction(signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
+static bool asks_to_stop(int signal_number)
+{
+    return signal_number != SIGUSR1 && signal_number != SIGUSR2;
+}
+
+int launcher_interrupted(struct launcher *launcher)
+{
+    sigset_t stopping = launcher->awaited;
+    sigdelset(&stopping, SIGCHLD);
+    sigdelset(&stopping, SIGUSR1);
+    sigdelset(&stopping, SIGUSR2);
+    int pending = 0;
+    while (!launcher->interrupted_by &&
+           (pending = sigtimedwait(&stopping, NULL, &(struct timespec){0})) > 0)
+        if (is_for_us(launcher, pending))
+            launcher->interrupted_by = pending;
+    return launcher->interrupted_by;
+}
+
+static void take_signal(struct waiter *waiter, const siginfo_t *signal)
+{
+    if (signal->si_signo == SIGCHLD)
+        reap(waiter);
+    if (!is_for_us(waiter->launcher, signal->si_signo))
+        return;
+    /* A key on the terminal has reached the command too. */
+    bool from_keyboard = signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP;
+    if (waiter->command_running && !from_keyboard)
+        kill(waiter->child->pid, signal->si_signo);
+    if (asks_to_stop(signal->si_signo))
+        waiter->stop_signal = waiter->launcher->interrupted_by = signal->si_signo;
+}
+
+static void time_out(struct waiter *waiter)
+{
+    waiter->timeout = WAKE_NEVER;
+    waiter->outcome->timed_out = true;
+    waiter->stop_signal = SIGTERM;
+    if (waiter->command_running) {
+        kill(waiter->child->pid, SIGTERM);
+        kill(waiter->child->pid, SIGCONT);
+    }
+}
+
+/* Returns whether a descriptor of the hooks is ready. */
+static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit)
+{
+    struct launcher *launcher = waiter->launcher;
+    size_t hook_fds = waiter->hooks.fd_count;
+    if (launcher->signal_fd < 0)
+        launcher->signal_fd = signalfd(-1, &launcher->awaited, SFD_CLOEXEC);
+    waiter->slots[SIGNAL_SLOT] = (struct pollfd){.fd = launcher->signal_fd, .events = POLLIN};
+    waiter->slots[INPUT_SLOT] = input_wanted(&launcher->input);
+    for (size_t i = 0; i < hook_fds; i++)
+        waiter->slots[HOOK_SLOTS + i] = waiter->hooks.fds[i];
+    /* Out of descriptors, signals are looked for from time to time. */
+    static const struct timespec soon = {.tv_nsec = NS_PER_MS};
+    ppoll(waiter->slots, HOOK_SLOTS + hook_fds, launcher->signal_fd < 0 ? &soon : limit, NULL);
+    if (waiter->slots[INPUT_SLOT].revents && !input_relay(&launcher->input, waiter->error))
+        waiter->failed = true;
+    for (size_t i = 0; i < hook_fds; i++)
+        if (waiter->slots[HOOK_SLOTS + i].revents)
+            return true;
+    return false;
+}
+
+static void wait_once(struct waiter *waiter)
+{
+    uint64_t deadline = MIN(waiter->next_wake, MIN(waiter->timeout, waiter->grace_end));
+    uint64_t left = deadline - MIN(deadline, elapsed(waiter));
+    struct timespec time_left = {(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
+    const struct timespec *limit = deadline >= WAIT_DONE ? NULL : &time_left;
+    bool ready = false;
+    if (waiter->hooks.fd_count > 0 || waiter->launcher->input.relay >= 0) {
+        ready = poll_descriptors(waiter, limit);
+        time_left = (struct timespec){0};
+        limit = &time_left;
+    }
+    siginfo_t signal;
+    if (sigtimedwait(&waiter->launcher->awaited, &signal, limit) > 0)
+        take_signal(waiter, &signal);
+    uint64_t now = elapsed(waiter);
+    if (now >= waiter->timeout)
+        time_out(waiter);
+    if (waiter->hooks.wake && (ready || now >= waiter->next_wake))
+        waiter->next_wake = waiter->hooks.wake(waiter->hooks.context, now);
+}
+
+/* A shell that is told to stop leaves its pipeline behind. Daemons, in other groups, are spared. */
+static void stop_orphans(struct waiter *waiter, struct relatives orphans)
+{
+    if (waiter->grace_end == WAKE_NEVER)
+        waiter->grace_end = elapsed(waiter) + ORPHAN_GRACE;
+    if (waiter->stop_signal != SIGTERM && waiter->stop_signal != SIGHUP)
+        return;
+    struct relatives *told = &waiter->orphans_told;
+    for (size_t i = 0; i < orphans.count; i++) {
+        struct relative orphan = orphans.items[i];
+        if (orphan.pid > 0 && orphan.process_group == getpgrp() &&
+            !relatives_have(told, orphan.pid)) {
+            kill(orphan.pid, waiter->stop_signal);
+            ARENA_PUSH(&waiter->arena, told->items, told->count)->pid = orphan.pid;
+        }
+    }
+}
+
+static void note_survivors(struct waiter *waiter, struct relatives survivors)
+{
+    const struct request *request = waiter->launcher->request;
+    waiter->outcome->survivors = survivors.count;
+    if (waiter->launcher->preparing || request->system_wide || request->pid_count > 0 ||
+        request->no_inherit)
+        return;
+    notes_add(waiter->launcher->notes,
+              "%zu descendant%s outlived the command (%s%s), so the counts are partial%s",
+              survivors.count, text_plural(survivors.count), survivors.items[0].name,
+              survivors.count > 1 ? ", ..." : "",
+              request->wait_all ? "" : "; --wait-all waits for descendants");
+}
+
+static bool waits_for_orphans(struct waiter *waiter)
+{
+    const struct launcher *launcher = waiter->launcher;
+    bool wait_all = launcher->request->wait_all && !launcher->preparing && !waiter->stop_signal;
+    if (!waiter->has_children || (wait_all && launcher->family.strangers.count == 0))
+        return waiter->has_children;
+    struct arena scratch = {0};
+    struct relatives orphans = family_survivors(&launcher->family, &scratch);
+    if (waiter->stop_signal)
+        stop_orphans(waiter, orphans);
+    bool waits = orphans.count > 0 &&
+                 (wait_all || (waiter->stop_signal && elapsed(waiter) < waiter->grace_end));
+    if (orphans.count > 0 && !waits)
+        note_survivors(waiter, orphans);
+    arena_release(&scratch);
+    return waits;
+}
+
+static bool goes_on(struct waiter *waiter)
+{
+    if (waiter->child->pid > 0)
+        return waiter->command_running || waits_for_orphans(waiter);
+    waiter->outcome->real_time = elapsed(waiter);
+    return !waiter->stop_signal && waiter->next_wake != WAIT_DONE;
+}
+
+/* The child's word on a failed exec; or 0 once the gate has closed, or if nothing came. */
+static int exec_failure(const struct child *child, int flags)
+{
+    int failure = 0;
+    return recv(child->gate, &failure, sizeof failure, flags) == sizeof failure ? failure : 0;
+}
+
+static bool check_started(const struct child *child, int failure, struct outcome *outcome,
+                          struct error *error)
+{
+    if (failure < 0)
+        return error_set(error, "cannot set up the process for %s: %s", child->name,
+                         strerror(-failure));
+    return failure == 0 || program_cannot_run(child->program, failure, outcome, error);
+}
+
+static void release(struct waiter *waiter)
+{
+    const struct request *request = waiter->launcher->request;
+    struct child *child = waiter->child;
+    if (request->session_timeout && !waiter->launcher->preparing)
+        waiter->timeout = request->start_delay + request->session_timeout;
+    child->started = clock_now();
+    /* If this fails the child is dead, and its status will say so. */
+    if (child->pid > 0)
+        send(child->gate, "", 1, MSG_NOSIGNAL);
+    if (child->pid > 0 && waiter->hooks.after_exec)
+        exec_failure(child, MSG_PEEK);
+    if (waiter->hooks.wake)
+        waiter->next_wake = waiter->hooks.wake(waiter->hooks.context, elapsed(waiter));
+}
+
+bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outcome *outcome,
+                struct error *error)
+{
+    struct waiter waiter = {
+        .child = child,
+        .launcher = child->launcher,
+        .hooks = hooks ? *hooks : (struct wait_hooks){0},
+        .outcome = outcome,
+        .error = error,
+        .command_running = child->pid > 0,
+        .next_wake = WAKE_NEVER,
+        .timeout = WAKE_NEVER,
+        .grace_end = WAKE_NEVER,
+    };
+    *outcome = (struct outcome){0};
+    waiter.slots = ARENA_NEW(&waiter.arena, struct pollfd, HOOK_SLOTS + waiter.hooks.fd_count);
+    release(&waiter);
+    while (goes_on(&waiter))
+        wait_once(&waiter);
+    arena_release(&waiter.arena);
+    input_end_run(&child->launcher->input);
+    outcome->interrupted_by = child->launcher->interrupted_by;
+    if (outcome->timed_out)
+        outcome->exit_status = 0;
+    if (child->pid <= 0)
+        return true;
+    int failure = exec_failure(child, MSG_DONTWAIT);
+    file_close(&child->gate);
+    return check_started(child, failure, outcome, error) && !waiter.failed;
+}
