@@ -14,6 +14,9 @@ struct report {
     /* Kept by the functions below; start at 0. */
     bool begun;
     size_t rows_printed;
+    bool has_intervals;
+    bool folded;
+    size_t value_width;
 };
 
 /* The rows of one interval, after whatever must open the output. */

@@ -7,48 +7,92 @@
 
 /* Numbers are long double, which holds any 64-bit count exactly. NAN stands for null. */
 struct row {
-    const char *event;
-    const char *unit;
-    long double value;
+    long double value; /* The mean of the runs that have one. */
     long double raw;
     long double coverage;
-    enum quality quality;
-    const char *reason; /* A few words beside the quality, or NULL. */
-    size_t command;
-    const char *place; /* NULL for a total. */
     long double time;
+    long double stddev, min, median, max;
+    long double spread; /* Between a socket's boxes: their range over their mean. */
+    const char *event;
+    const char *unit;
+    const char *reason; /* A few words beside the quality, or NULL. */
+    const char *remark; /* True of the event whatever its quality, or NULL. */
+    const char *place;  /* NULL for a total. */
+    size_t command;
     long double *runs;
     size_t run_count;
-    long double stddev, min, median, max;
     uint64_t running_time;
+    const struct comparison *comparison; /* NULL if it was not compared. */
+    enum quality quality;
     bool is_metric;
     bool hidden;
     bool may_be_missing;
 };
 
+/* Rows of the same command, time and place are adjacent. */
 struct rows {
     struct row *items;
     size_t count;
 };
 
 enum verdict {
-    VERDICT_SAME,
+    VERDICT_SAME, /* No difference was shown. */
     VERDICT_HIGHER,
     VERDICT_LOWER,
 };
 
+enum gate {
+    GATE_NONE,
+    GATE_PASSED,
+    GATE_UNDECIDED,
+    GATE_FAILED,
+};
+
 struct comparison {
-    const char *event;
-    size_t command;
-    const char *place;
     long double baseline, value;
-    long double change, low, high; /* Fractions of the baseline. */
+    /* Fractions of the baseline, and so infinite if that is 0. One noisy run gives no interval. */
+    long double change, low, high;
+    long double limit; /* Of --max-increase, unless `gate` is GATE_NONE. */
+    const char *event;
+    const char *unit;
+    const char *place;
+    size_t command;
+    enum quality quality; /* The weaker of the two. */
     enum verdict verdict;
+    enum gate gate;
+    bool is_metric;
+};
+
+/* Something that might explain a gap, and how much of it; NAN where that is not known. */
+struct candidate {
+    long double count;
+    const char *cause;
+};
+
+/* What the hardware counted, less what a simulator did. */
+struct gap {
+    long double hardware, simulated, difference;
+    long double share;       /* Of the hardware's count. */
+    long double unexplained; /* By the choice of candidates that comes nearest. */
+    const char *hardware_event, *simulated_event;
+    size_t command;
+    struct candidate *candidates;
+    size_t candidate_count;
+};
+
+/* How evenly the ranks share an event. */
+struct balance {
+    long double min, mean, max;
+    long double imbalance; /* max / mean - 1 */
+    const char *event;
+    const char *min_place, *max_place;
+    size_t command;
 };
 
 struct command_result {
     struct command command;
     struct outcome outcome; /* Times are means over the runs. */
+    size_t run_count;
 };
 
 /* Any string may be NULL where it is not known. */
@@ -65,6 +109,8 @@ struct result {
     struct arena *arena;
     const char *source;
     const char *model; /* Of --pmu, or NULL. */
+    const char *scope; /* From result_scope, or NULL. */
+    int64_t date;      /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;
     struct command_result *commands;
     size_t command_count;
@@ -72,5 +118,27 @@ struct result {
     struct rows rows;
     struct comparison *comparisons;
     size_t comparison_count;
+    bool against_baseline; /* The comparisons are with a saved result, not the first command. */
+    struct gap *gaps;
+    size_t gap_count;
+    struct balance *balances;
+    size_t balance_count;
     struct notes *notes;
 };
+
+/* The options that narrow or widen every count, as "kernel level, in function work". */
+const char *result_scope(struct arena *arena, const struct request *request);
+
+/* Appends a row whose numbers are all null. */
+struct row *rows_add(struct arena *arena, struct rows *rows, const char *event);
+
+bool row_is_interval(const struct row *row);
+
+/* Whether two rows have the same command, time and place. */
+bool rows_belong_together(const struct row *a, const struct row *b);
+
+/* Null where nothing was launched, so that there is no command to index. */
+long double result_command_index(const struct result *result, size_t command);
+
+const char *verdict_name(enum verdict verdict);
+const char *gate_name(enum gate gate);

@@ -1,0 +1,31 @@
+/* What each output format provides. `scratch` lasts for the one call. */
+#pragma once
+
+#include "pfcount/report/report.h"
+
+struct writer {
+    struct report *report;
+    const struct result *result;
+    FILE *out;
+    struct arena *scratch;
+};
+
+/* `begin` and `end` may be NULL. */
+struct format_ops {
+    void (*begin)(const struct writer *writer);
+    /* Gets no hidden rows. report->rows_printed counts those of earlier calls. */
+    void (*rows)(const struct writer *writer, const struct rows *rows);
+    void (*end)(const struct writer *writer);
+};
+
+extern const struct format_ops text_format;
+extern const struct format_ops csv_format;
+extern const struct format_ops json_format;
+extern const struct format_ops jsonl_format;
+extern const struct format_ops markdown_format;
+extern const struct format_ops perf_format;
+
+/* The lines that text and -x share, each beginning with #. */
+void comment_header(const struct writer *writer);
+/* Names the command of rows->items[index], if there are several and its rows begin there. */
+void comment_command(const struct writer *writer, const struct rows *rows, size_t index);

@@ -1,0 +1,81 @@
+/* [time,][place,]value,unit,event,[noise%,]running_ns,percent_running,metric_value,metric_unit */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "pfcount/report/escape.h"
+#include "pfcount/report/format.h"
+#include "pfcount/report/number.h"
+#include "pfcount/report/words.h"
+#include "pfcount/result/runs.h"
+
+static void print_field(const struct writer *writer, const char *text)
+{
+    const char *separator = writer->report->options->separator;
+    escape_field(writer->out, text, separator);
+    fputs(separator, writer->out);
+}
+
+static bool is_in_milliseconds(const struct row *row)
+{
+    return words_unit_is_time(row->unit) &&
+           (text_begins(row->event, "task-clock") || text_begins(row->event, "cpu-clock"));
+}
+
+static void print_value(FILE *out, const struct row *row)
+{
+    if (isnan(row->value))
+        fputs(row->quality == QUALITY_NOT_COUNTED ? "<not counted>" : "<not supported>", out);
+    else if (is_in_milliseconds(row))
+        fprintf(out, "%.2Lf", row->value / NS_PER_MS);
+    else
+        number_write(out, row->unit || row->is_metric ? row->value : roundl(row->value), "");
+}
+
+static void print_event(const struct writer *writer, const struct row *row)
+{
+    FILE *out = writer->out;
+    const char *separator = writer->report->options->separator;
+    print_value(out, row);
+    fputs(separator, out);
+    print_field(writer, is_in_milliseconds(row) ? "msec" : row->unit);
+    print_field(writer, row->event);
+    if (row->run_count > 1)
+        fprintf(out, "%.2Lf%%%s", 100 * runs_noise(row), separator);
+    fprintf(out, "%" PRIu64 "%s%.2Lf%s%s", row->running_time, separator,
+            isnan(row->coverage) ? 100 : 100 * row->coverage, separator, separator);
+}
+
+/* As perf prints a metric that has no event's line to itself. */
+static void print_metric(const struct writer *writer, const struct row *row)
+{
+    const char *separator = writer->report->options->separator;
+    for (int empty = row->run_count > 1 ? 6 : 5; empty > 0; empty--)
+        fputs(separator, writer->out);
+    number_write(writer->out, row->value, "");
+    fputs(separator, writer->out);
+    escape_field(writer->out, row->event, separator);
+}
+
+static void print_rows(const struct writer *writer, const struct rows *rows)
+{
+    bool has_places = false;
+    for (size_t i = 0; i < rows->count; i++)
+        has_places |= rows->items[i].place != NULL;
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+        comment_command(writer, rows, i);
+        writer->report->has_intervals |= row_is_interval(row);
+        if (row_is_interval(row))
+            fprintf(writer->out, "%.9Lf%s", row->time, writer->report->options->separator);
+        else if (writer->report->has_intervals)
+            print_field(writer, "summary");
+        if (has_places)
+            print_field(writer, row->place);
+        (row->is_metric ? print_metric : print_event)(writer, row);
+        fputc('\n', writer->out);
+    }
+}
+
+const struct format_ops perf_format = {.begin = comment_header, .rows = print_rows};

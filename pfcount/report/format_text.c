@@ -1,0 +1,202 @@
+/* pfmon's layout. Whatever is not a count follows a #, so that scripts can pass over it. */
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "pfcount/report/escape.h"
+#include "pfcount/report/format.h"
+#include "pfcount/report/histogram.h"
+#include "pfcount/report/table.h"
+#include "pfcount/report/words.h"
+
+enum {
+    CPU_WIDTH = sizeof "CPU1234" - 1
+};
+
+struct layout {
+    size_t cpu_width;
+    size_t value_width;
+    size_t name_width; /* 0 unless histograms have to line up. */
+};
+
+void comment_header(const struct writer *writer)
+{
+    if (!writer->report->options->with_header)
+        return;
+    struct strings lines = words_header(writer->scratch, writer->result);
+    for (size_t i = 0; i < lines.count; i++)
+        fprintf(writer->out, "# %s\n", escape_plain(writer->scratch, lines.items[i]));
+    fputs("#\n", writer->out);
+}
+
+void comment_command(const struct writer *writer, const struct rows *rows, size_t index)
+{
+    size_t command = rows->items[index].command;
+    if (writer->result->command_count < 2 ||
+        (index > 0 && rows->items[index - 1].command == command))
+        return;
+    const char *text = words_command(writer->scratch, &writer->result->commands[command].command);
+    fprintf(writer->out, "# command %zu: %s\n", command, escape_plain(writer->scratch, text));
+}
+
+static bool is_on_cpu(const struct row *row)
+{
+    uint64_t number = 0;
+    return row->place && strncmp(row->place, "CPU", 3) == 0 && text_to_u64(row->place + 3, &number);
+}
+
+static bool has_histogram(const struct writer *writer, const struct row *row)
+{
+    return writer->report->terminal && row->run_count > 1;
+}
+
+static struct layout measure(const struct writer *writer, const struct rows *rows)
+{
+    struct layout layout = {.value_width = writer->report->value_width};
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+        struct arena scratch = {0};
+        size_t value_width = strlen(words_value(&scratch, writer->report, row));
+        layout.value_width = MAX(layout.value_width, value_width);
+        if (is_on_cpu(row))
+            layout.cpu_width = CPU_WIDTH + 1;
+        if (has_histogram(writer, row))
+            layout.name_width = MAX(layout.name_width, escape_width(row->event));
+        arena_release(&scratch);
+    }
+    return layout;
+}
+
+static void print_spaces(FILE *out, size_t width, size_t used)
+{
+    for (; used < width; used++)
+        fputc(' ', out);
+}
+
+static const char *remarks_of(struct arena *arena, const struct writer *writer,
+                              const struct row *row)
+{
+    struct strings remarks = {0};
+    if (row_is_interval(row))
+        words_add(arena, &remarks, "at %.3Lf s", row->time);
+    else if (writer->report->has_intervals)
+        words_add(arena, &remarks, "total");
+    if (row->place && !is_on_cpu(row))
+        words_add(arena, &remarks, "%s", row->place);
+    words_remarks(arena, writer->report, row, &remarks);
+    return escape_plain(arena, text_join(arena, remarks.items, remarks.count, ", "));
+}
+
+static void print_row(const struct writer *writer, const struct layout *layout,
+                      const struct row *row)
+{
+    FILE *out = writer->out;
+    struct arena scratch = {0};
+    const char *remarks = remarks_of(&scratch, writer, row);
+    const char *name = escape_plain(&scratch, row->event);
+    fprintf(out, "%-*s%*s %s", (int)layout->cpu_width,
+            is_on_cpu(row) ? arena_printf(&scratch, "%s ", row->place) : "",
+            (int)layout->value_width, words_value(&scratch, writer->report, row), name);
+    if (has_histogram(writer, row)) {
+        print_spaces(out, layout->name_width, escape_width(name));
+        fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
+    } else if (*remarks) {
+        fprintf(out, " # %s", remarks);
+    }
+    fputc('\n', out);
+    arena_release(&scratch);
+}
+
+static void print_rows(const struct writer *writer, const struct rows *rows)
+{
+    struct layout layout = measure(writer, rows);
+    writer->report->value_width = layout.value_width;
+    for (size_t i = 0; i < rows->count; i++) {
+        writer->report->has_intervals |= row_is_interval(&rows->items[i]);
+        comment_command(writer, rows, i);
+        print_row(writer, &layout, &rows->items[i]);
+    }
+}
+
+static void print_toned(const struct writer *writer, const char *text, enum tone tone)
+{
+    static const char *const codes[] = {
+        [TONE_FAINT] = "2",     [TONE_STRONG] = "1", [TONE_GOOD] = "1;32",
+        [TONE_DOUBTFUL] = "33", [TONE_BAD] = "1;31",
+    };
+    if (writer->report->colour && tone != TONE_PLAIN)
+        fprintf(writer->out, "\033[%sm%s\033[0m", codes[tone], text);
+    else
+        fputs(text, writer->out);
+}
+
+/* Spaces are held back until there is text after them, so that no line ends in any. */
+static void print_table_line(const struct writer *writer, const struct table *table,
+                             const size_t *widths, const struct table_line *line)
+{
+    size_t spaces = 1;
+    fputc('#', writer->out);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (widths[i] == 0)
+            continue;
+        const char *text = line->cells[i] ? escape_plain(writer->scratch, line->cells[i]) : "";
+        size_t padding = widths[i] - escape_width(text);
+        bool to_the_right = table->columns[i].kind == COLUMN_NUMBER;
+        spaces += 2 + (to_the_right ? padding : 0);
+        if (*text) {
+            print_spaces(writer->out, spaces, 0);
+            print_toned(writer, text, line->tones[i]);
+            spaces = 0;
+        }
+        spaces += to_the_right ? 0 : padding;
+    }
+    fputc('\n', writer->out);
+}
+
+static size_t column_width(struct arena *arena, const struct table *table, size_t column)
+{
+    if (!table_uses_column(table, column))
+        return 0;
+    size_t width = strlen(table->columns[column].title);
+    for (size_t i = 0; i < table->line_count; i++) {
+        const char *cell = table->lines[i].cells[column];
+        size_t cell_width = cell ? escape_width(escape_plain(arena, cell)) : 0;
+        width = MAX(width, cell_width);
+    }
+    return width;
+}
+
+static void print_table(const struct writer *writer, const struct table *table)
+{
+    size_t widths[MOST_COLUMNS] = {0};
+    struct table_line titles = {0};
+    for (size_t i = 0; i < table->column_count; i++) {
+        widths[i] = column_width(writer->scratch, table, i);
+        titles.cells[i] = table->columns[i].title;
+        titles.tones[i] = TONE_FAINT;
+    }
+    fputs("#\n# ", writer->out);
+    print_toned(writer, table->title, TONE_STRONG);
+    if (table->subject)
+        fprintf(writer->out, ": %s", escape_plain(writer->scratch, table->subject));
+    fputc('\n', writer->out);
+    print_table_line(writer, table, widths, &titles);
+    for (size_t i = 0; i < table->line_count; i++)
+        print_table_line(writer, table, widths, &table->lines[i]);
+}
+
+static void print_end(const struct writer *writer)
+{
+    const struct result *result = writer->result;
+    for (size_t i = 0; writer->report->options->show_time && i < result->command_count; i++) {
+        fputs(words_times(writer->scratch, &result->commands[i].outcome), writer->out);
+        if (result->command_count > 1)
+            fprintf(writer->out, " # command %zu", i);
+        fputc('\n', writer->out);
+    }
+    struct tables tables = tables_of(writer->scratch, writer->report);
+    for (size_t i = 0; i < tables.count; i++)
+        print_table(writer, &tables.items[i]);
+}
+
+const struct format_ops text_format = {comment_header, print_rows, print_end};

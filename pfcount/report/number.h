@@ -1,0 +1,19 @@
+/* Numbers as text. Each is one word. */
+#pragma once
+
+#include <stdio.h>
+
+#include "pfcount/request/request.h"
+
+/* For programs: whole numbers in full, others so that they read back as the same double. */
+void number_write(FILE *out, long double value, const char *null_text);
+
+/* For people: the whole part in full, decimals up to five significant digits, or n/a. */
+const char *number_text(struct arena *arena, long double value, enum counter_format format);
+
+/* A fraction, as "12.5%" and as "+12.5%". */
+const char *number_percent(struct arena *arena, long double fraction);
+const char *number_change(struct arena *arena, long double fraction);
+
+/* Nanoseconds, as "1.25 ms". */
+const char *number_duration(struct arena *arena, long double nanoseconds);

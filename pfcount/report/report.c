@@ -1,0 +1,49 @@
+#include "pfcount/report/report.h"
+
+#include "pfcount/report/format.h"
+
+static const struct format_ops *const formats[] = {
+    [FORMAT_TEXT] = &text_format,         [FORMAT_CSV] = &csv_format,
+    [FORMAT_JSON] = &json_format,         [FORMAT_JSONL] = &jsonl_format,
+    [FORMAT_MARKDOWN] = &markdown_format, [FORMAT_PERF] = &perf_format,
+};
+
+static struct rows visible_rows(struct arena *arena, const struct rows *rows)
+{
+    size_t hidden = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        hidden += rows->items[i].hidden;
+    if (hidden == 0)
+        return *rows;
+    struct rows visible = {.items = ARENA_NEW(arena, struct row, rows->count - hidden)};
+    for (size_t i = 0; i < rows->count; i++)
+        if (!rows->items[i].hidden)
+            visible.items[visible.count++] = rows->items[i];
+    return visible;
+}
+
+static void print(struct report *report, FILE *out, const struct rows *rows, bool last)
+{
+    const struct format_ops *format = formats[report->options->format];
+    struct arena scratch = {0};
+    struct writer writer = {report, report->result, out, &scratch};
+    if (!report->begun && format->begin)
+        format->begin(&writer);
+    report->begun = true;
+    struct rows visible = visible_rows(&scratch, rows);
+    format->rows(&writer, &visible);
+    report->rows_printed += visible.count;
+    if (last && format->end)
+        format->end(&writer);
+    arena_release(&scratch);
+}
+
+void report_interval(struct report *report, FILE *out, const struct rows *rows)
+{
+    print(report, out, rows, false);
+}
+
+void report_finish(struct report *report, FILE *out)
+{
+    print(report, out, &report->result->rows, true);
+}

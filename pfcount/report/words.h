@@ -1,0 +1,28 @@
+/* What the formats for people say of a result. None of it is escaped yet. */
+#pragma once
+
+#include "pfcount/report/report.h"
+
+/* The row's value in the counter format asked for. */
+const char *words_value(struct arena *arena, const struct report *report, const struct row *row);
+
+/* Adds the row's unit, runs, quality and remark, as far as they are worth saying. */
+void words_remarks(struct arena *arena, const struct report *report, const struct row *row,
+                   struct strings *remarks);
+
+void words_add(struct arena *arena, struct strings *words, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+bool words_unit_is_time(const char *unit);
+
+/* As a shell would take it. */
+const char *words_command(struct arena *arena, const struct command *command);
+
+/* pfmon's line of real, user and system time. */
+const char *words_times(struct arena *arena, const struct outcome *outcome);
+
+/* In UTC, as 2006-01-02T15:04:05Z; NULL if it is not known. */
+const char *words_date(struct arena *arena, int64_t date);
+
+/* The "label: value" lines of --with-header. */
+struct strings words_header(struct arena *arena, const struct result *result);
