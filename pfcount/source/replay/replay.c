@@ -1,0 +1,264 @@
+/* --replay: the totals of a log of raw counter registers. */
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "pfcount/source/offer.h"
+#include "pfcount/source/replay/registers.h"
+#include "pfcount/source/replay/table.h"
+
+#define NO_COLUMN SIZE_MAX
+
+struct replay {
+    struct source *source;
+    struct table table;
+    size_t kind_column, time_column;
+    struct registers registers;
+    size_t *columns; /* For each counter. */
+    size_t *picks;   /* For each quantity: its counter, or one past the last for duration_time. */
+
+    bool needs_time;
+    bool has_started;
+    uint64_t start_time;
+    uint64_t elapsed;
+    uint64_t interval_end;
+    bool interval_is_open;
+    uint64_t *reported; /* For each quantity, the sum of its intervals. */
+};
+
+static bool choose_width(const struct source *source, struct registers *registers,
+                         struct error *error)
+{
+    const struct cpu_model *model = source->model ? source->model : &generic_model;
+    unsigned width = source->request->counter_width;
+    registers->bits = width ? width : model->counter_bits;
+    registers->rollback_window = model->rollback_window;
+    registers->assume_wraps = source->request->assume_wraps;
+    if (registers->bits == 0) {
+        error_set(error, "the width of the log's counters is not known");
+        return error_remedy(error, "give --counter-width BITS%s",
+                            source->model ? "" : ", or name the CPU, as with --pmu power7");
+    }
+    if (registers->rollback_window >= UINT64_C(1) << (registers->bits - 1)) {
+        error_set(error, "in a counter of %u bits, %s's rollbacks cannot be told from counting",
+                  registers->bits, model->name);
+        return error_remedy(error, "leave out --counter-width or --pmu");
+    }
+    return true;
+}
+
+static bool check_name(const struct table *table, size_t column, struct error *error)
+{
+    for (size_t other = 0; other < column; other++) {
+        if (text_same(table->header.items[other], table->header.items[column])) {
+            error_set(error, "%s: line %" PRIu64 ": columns %zu and %zu are both named %.60s",
+                      table->input.reader.label, table->header_line, other + 1, column + 1,
+                      table->header.items[column]);
+            return error_remedy(error, "give each column its own name, in the last line of text "
+                                       "above the values");
+        }
+    }
+    return true;
+}
+
+static bool read_header(struct replay *replay, struct error *error)
+{
+    const struct cells *header = &replay->table.header;
+    struct registers *registers = &replay->registers;
+    registers->counters = ARENA_NEW(replay->source->arena, struct counter, header->count);
+    replay->columns = ARENA_NEW(replay->source->arena, size_t, header->count);
+    replay->kind_column = replay->time_column = NO_COLUMN;
+    for (size_t column = 0; column < header->count; column++) {
+        const char *name = header->items[column];
+        if (*name && !check_name(&replay->table, column, error))
+            return false;
+        if (text_same(name, "kind")) {
+            replay->kind_column = column;
+        } else if (text_same(name, "time")) {
+            replay->time_column = column;
+        } else if (*name) {
+            replay->columns[registers->count] = column;
+            registers->counters[registers->count++].name = name;
+        }
+    }
+    return registers->count > 0 ||
+           error_set(error, "%s: line %" PRIu64 " names no event", replay->table.input.reader.label,
+                     replay->table.header_line);
+}
+
+static void note_caveats(const struct source *source, const char *name)
+{
+    const struct model_event *event = source->model ? source->model->events : NULL;
+    for (; event && event->name; event++)
+        if (event->note && text_same(event->name, name))
+            notes_add(source->notes, "%s: %s", name, event->note);
+}
+
+static bool select_counters(struct replay *replay, struct error *error)
+{
+    struct source *source = replay->source;
+    size_t count = replay->registers.count;
+    const char **names = ARENA_NEW(source->arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        names[i] = replay->registers.counters[i].name;
+    names[count] = "duration_time";
+    struct offer offer = {.giver = "the log", .names = names, .default_count = count};
+    offer.count = count + (replay->time_column != NO_COLUMN);
+    replay->picks = offer_select(source, &offer, error);
+    for (size_t i = 0; replay->picks && i < source->quantities.count; i++) {
+        if (replay->picks[i] < count) {
+            replay->registers.counters[replay->picks[i]].wanted = true;
+            note_caveats(source, names[replay->picks[i]]);
+        } else if (replay->picks[i] == count) {
+            source->quantities.items[i].unit = "ns";
+            replay->needs_time = true;
+        }
+    }
+    return replay->picks != NULL;
+}
+
+static bool prepare_intervals(struct replay *replay, struct error *error)
+{
+    const struct source *source = replay->source;
+    replay->interval_end = source->request->print_interval;
+    replay->needs_time |= replay->interval_end > 0;
+    replay->reported = ARENA_NEW(source->arena, uint64_t, source->quantities.count);
+    if (!replay->needs_time || replay->time_column != NO_COLUMN)
+        return true;
+    error_set(error, "--print-interval needs a log with a column named time");
+    return error_remedy(error, "add one, in seconds, or leave out the option");
+}
+
+static bool replay_open(struct source *source, struct error *error)
+{
+    struct registers registers = {0};
+    if (!choose_width(source, &registers, error))
+        return false;
+    struct replay *replay = ARENA_NEW(source->arena, struct replay, 1);
+    source->state = replay;
+    replay->source = source;
+    replay->registers = registers;
+    const struct table *table = &replay->table;
+    if (!table_open(&replay->table, source, error) || !read_header(replay, error))
+        return false;
+    if (table->title_lines > 0)
+        notes_add(source->notes, "took line %" PRIu64 " of %s for the header, below a title",
+                  table->header_line, table->input.reader.label);
+    return select_counters(replay, error) && prepare_intervals(replay, error);
+}
+
+static struct reading *add_total(const struct replay *replay, size_t quantity, struct batch *batch)
+{
+    struct reading *reading = batch_add(batch, quantity);
+    size_t pick = replay->picks[quantity];
+    if (pick == NOT_OFFERED) {
+        reading->quality = QUALITY_UNSUPPORTED;
+    } else if (pick == replay->registers.count) {
+        reading->count.raw = replay->elapsed;
+    } else if (replay->registers.counters[pick].stepped) {
+        reading->count.raw = counter_total(&replay->registers.counters[pick]);
+    } else {
+        reading->quality = QUALITY_NOT_COUNTED;
+        reading->reason = "the log has no reading after its first value";
+    }
+    return reading;
+}
+
+/* An interval cannot be negative, so what a rollback takes from an earlier one waits for the next.
+ */
+static void end_interval(struct replay *replay)
+{
+    const struct source *source = replay->source;
+    struct arena scratch = {0};
+    struct batch batch = {.arena = &scratch};
+    for (size_t i = 0; i < source->quantities.count; i++) {
+        struct count *count = &add_total(replay, i, &batch)->count;
+        count->raw -= MIN(count->raw, replay->reported[i]);
+        replay->reported[i] += count->raw;
+    }
+    if (source->listener.interval)
+        source->listener.interval(source->listener.context, &batch,
+                                  (double)replay->elapsed / NS_PER_SECOND);
+    arena_release(&scratch);
+    uint64_t length = source->request->print_interval;
+    replay->interval_end = (replay->elapsed / length + 1) * length;
+    replay->interval_is_open = false;
+}
+
+static bool read_time(struct replay *replay, struct error *error)
+{
+    uint64_t time = 0;
+    if (!cell_to_time(table_cell(&replay->table, replay->time_column), &time, error))
+        return false;
+    if (!replay->has_started)
+        replay->start_time = time;
+    replay->has_started = true;
+    if (time < replay->start_time + replay->elapsed) {
+        error_set(error, "the time goes back");
+        return error_remedy(error, "sort the rows by time");
+    }
+    replay->elapsed = time - replay->start_time;
+    return true;
+}
+
+static bool read_registers(struct replay *replay, struct error *error)
+{
+    const struct table *table = &replay->table;
+    for (size_t i = 0; i < replay->registers.count; i++) {
+        struct counter *counter = &replay->registers.counters[i];
+        const char *cell = table_cell(table, replay->columns[i]);
+        counter->in_dump =
+            *cell && cell_to_register(cell, table->separator, &counter->dumped, error);
+        if (*cell && !counter->in_dump && counter->wanted)
+            return table_blame(table, replay->columns[i], error);
+    }
+    return true;
+}
+
+static bool take_row(struct replay *replay, struct error *error)
+{
+    const struct table *table = &replay->table;
+    enum dump_kind kind = DUMP_READ;
+    if (!cell_to_kind(table_cell(table, replay->kind_column), &kind, error))
+        return table_blame(table, replay->kind_column, error);
+    if (replay->needs_time && !read_time(replay, error))
+        return table_blame(table, replay->time_column, error);
+    if (!read_registers(replay, error))
+        return false;
+    size_t culprit = 0;
+    return registers_take_dump(&replay->registers, kind, &culprit, error) ||
+           table_blame(table, replay->columns[culprit], error);
+}
+
+static bool replay_run(struct source *source, const struct command *command, struct batch *batch,
+                       struct outcome *outcome, struct error *error)
+{
+    (void)command;
+    *outcome = (struct outcome){0};
+    struct replay *replay = source->state;
+    while (table_next_row(&replay->table, error)) {
+        if (!take_row(replay, error))
+            return false;
+        replay->interval_is_open = source->request->print_interval > 0;
+        if (replay->interval_is_open && replay->elapsed >= replay->interval_end)
+            end_interval(replay);
+    }
+    if (replay->table.failed)
+        return false;
+    if (replay->interval_is_open)
+        end_interval(replay);
+    for (size_t i = 0; i < source->quantities.count; i++)
+        add_total(replay, i, batch);
+    registers_explain(&replay->registers, source->notes);
+    return true;
+}
+
+static void replay_close(struct source *source)
+{
+    struct replay *replay = source->state;
+    if (replay)
+        table_close(&replay->table);
+}
+
+const struct source_ops replay_source = {"replay", replay_open, replay_run, replay_close};

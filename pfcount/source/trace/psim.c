@@ -1,0 +1,75 @@
+#include "pfcount/source/trace/psim.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+struct span {
+    const char *text;
+    size_t length;
+};
+
+/* Takes `prefix` off the front if it is there. Inlined, the comparison needs no call. */
+static inline bool take(struct span *span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (span->length < length || memcmp(span->text, prefix, length) != 0)
+        return false;
+    span->text += length;
+    span->length -= length;
+    return true;
+}
+
+static void count_load_or_store(uint64_t *events, enum psim_event kind, struct span name)
+{
+    events[kind]++;
+    if (take(&name, "Floating"))
+        events[PSIM_FP_LOADS_STORES]++;
+    else if (take(&name, "Multiple ") || take(&name, "String "))
+        events[PSIM_MULTIPLE_STRING]++;
+}
+
+static void count_instruction(uint64_t *events, struct span name)
+{
+    events[PSIM_INSTRUCTIONS]++;
+    if (take(&name, "Load "))
+        count_load_or_store(events, PSIM_LOADS, name);
+    else if (take(&name, "Store "))
+        count_load_or_store(events, PSIM_STORES, name);
+    else if (take(&name, "Branch"))
+        events[PSIM_BRANCHES]++;
+    else if (take(&name, "Floating"))
+        events[PSIM_FPU_INSTRUCTIONS]++;
+    else if (take(&name, "Data Cache Block ") || take(&name, "Instruction Cache Block "))
+        events[PSIM_CACHE_OPS]++;
+}
+
+/* "NAME semantics NAME". */
+static bool names_instruction(struct span text)
+{
+    static const char middle[] = " semantics ";
+    if (text.length <= strlen(middle))
+        return false;
+    struct span name = {text.text, (text.length - strlen(middle)) / 2};
+    struct span rest = {text.text + name.length, text.length - name.length};
+    return take(&rest, middle) && rest.length == name.length &&
+           memcmp(rest.text, name.text, name.length) == 0;
+}
+
+/*
+ * Only what follows the last colon is read: the file names before it differ between versions, and
+ * output of the program that lacks a newline runs into them.
+ */
+void psim_count_line(struct psim_counts *counts, const char *line, size_t length)
+{
+    while (length > 0 && (line[length - 1] == ' ' || line[length - 1] == '\t'))
+        length--;
+    const char *colon = memrchr(line, ':', length);
+    const char *start = colon ? colon + 1 : line + length;
+    struct span text = {start, (size_t)(line + length - start)};
+    if (take(&text, " load cia=") || take(&text, " store cia="))
+        counts->events[PSIM_MEMORY_ACCESSES]++;
+    else if (names_instruction(text))
+        count_instruction(counts->events, text);
+    else
+        counts->other_lines += length > 0;
+}

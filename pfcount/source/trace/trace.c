@@ -1,0 +1,155 @@
+/* --trace: the counts in a trace of GDB's PowerPC simulator. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "pfcount/source/input.h"
+#include "pfcount/source/offer.h"
+#include "pfcount/source/trace/psim.h"
+
+enum {
+    PPC750_INSTRUCTIONS = PSIM_EVENT_COUNT,
+    PPC750_LOADS_STORES,
+    PPC750_FPU_INSTRUCTIONS,
+    EVENT_COUNT,
+};
+
+static const char *const event_names[EVENT_COUNT] = {
+    [PSIM_INSTRUCTIONS] = "instructions",
+    [PSIM_BRANCHES] = "branches",
+    [PSIM_LOADS] = "loads",
+    [PSIM_STORES] = "stores",
+    [PSIM_MEMORY_ACCESSES] = "memory-accesses",
+    [PSIM_FPU_INSTRUCTIONS] = "fpu-instructions",
+    [PSIM_FP_LOADS_STORES] = "fp-loads-stores",
+    [PSIM_MULTIPLE_STRING] = "multiple-string",
+    [PSIM_CACHE_OPS] = "cache-ops",
+    [PPC750_INSTRUCTIONS] = "INSTR_COMPLETED",
+    [PPC750_LOADS_STORES] = "LOADS_STORES_COMPLETED",
+    [PPC750_FPU_INSTRUCTIONS] = "FPU_INSTR_COMPLETED",
+};
+
+struct trace {
+    struct input input;
+    size_t *events; /* For each quantity. */
+};
+
+static bool has_quantity(const struct source *source, const char *name)
+{
+    for (size_t i = 0; i < source->quantities.count; i++)
+        if (text_same(source->quantities.items[i].name, name))
+            return true;
+    return false;
+}
+
+/* A comparison with hardware explains its gap by events that -e need not name. */
+static void add_hidden_events(struct source *source, struct trace *trace, const size_t *picks)
+{
+    struct quantities *quantities = &source->quantities;
+    trace->events = ARENA_NEW(source->arena, size_t, quantities->count + EVENT_COUNT);
+    for (size_t i = 0; i < quantities->count; i++) {
+        trace->events[i] = picks[i];
+        quantities->items[i].may_be_missing |= source->selection->specs.count == 0;
+    }
+    for (size_t event = 0; event < EVENT_COUNT; event++) {
+        if (has_quantity(source, event_names[event]))
+            continue;
+        trace->events[quantities->count] = event;
+        *ARENA_PUSH(source->arena, quantities->items, quantities->count) =
+            (struct quantity){.name = event_names[event], .hidden = true, .may_be_missing = true};
+    }
+}
+
+static bool trace_open(struct source *source, struct error *error)
+{
+    static const struct offer offer = {.giver = "a trace",
+                                       .names = event_names,
+                                       .count = EVENT_COUNT,
+                                       .default_count = EVENT_COUNT};
+    if (source->model && source->model != &ppc750_model) {
+        error_set(error, "a trace gives the events of ppc750, not of %s", source->model->name);
+        return error_remedy(error, "leave out --pmu");
+    }
+    source->model = &ppc750_model;
+    const size_t *picks = offer_select(source, &offer, error);
+    if (!picks)
+        return false;
+    struct trace *trace = ARENA_NEW(source->arena, struct trace, 1);
+    source->state = trace;
+    add_hidden_events(source, trace, picks);
+    return input_open(&trace->input, source, error);
+}
+
+static uint64_t count_of(const uint64_t *counts, size_t event)
+{
+    switch (event) {
+    case PPC750_INSTRUCTIONS:
+        return counts[PSIM_INSTRUCTIONS];
+    case PPC750_LOADS_STORES:
+        return counts[PSIM_LOADS] + counts[PSIM_STORES];
+    case PPC750_FPU_INSTRUCTIONS:
+        return counts[PSIM_FPU_INSTRUCTIONS];
+    default:
+        return counts[event];
+    }
+}
+
+/* Why the trace cannot give an event, or NULL if it can. */
+static const char *missing_lines(const uint64_t *counts, size_t event)
+{
+    if (event != PSIM_MEMORY_ACCESSES)
+        return counts[PSIM_INSTRUCTIONS] == 0 ? "needs a trace made with -t semantics" : NULL;
+    bool untraced = counts[event] == 0 && count_of(counts, PPC750_LOADS_STORES) > 0;
+    return untraced ? "needs a trace made with -t load-store" : NULL;
+}
+
+static void add_reading(struct batch *batch, size_t quantity, size_t event, const uint64_t *counts)
+{
+    struct reading *reading = batch_add(batch, quantity);
+    if (event == NOT_OFFERED) {
+        reading->quality = QUALITY_UNSUPPORTED;
+        return;
+    }
+    reading->reason = missing_lines(counts, event);
+    reading->quality = reading->reason ? QUALITY_NOT_COUNTED : QUALITY_SIMULATED;
+    reading->count.raw = count_of(counts, event);
+}
+
+static bool count_lines(struct input *input, struct psim_counts *counts, struct error *error)
+{
+    size_t length = 0;
+    for (const char *line; (line = input_next(input, &length, error));)
+        psim_count_line(counts, line, length);
+    if (input->reader.failed)
+        return false;
+    if (counts->events[PSIM_INSTRUCTIONS] > 0 || counts->events[PSIM_MEMORY_ACCESSES] > 0)
+        return true;
+    error_set(error, "%s has no line of a simulator trace", input->reader.label);
+    return error_remedy(error, "save the output of the simulator, run with -t semantics and "
+                               "-t load-store, as it is: uncompressed, and not as UTF-16");
+}
+
+static bool trace_run(struct source *source, const struct command *command, struct batch *batch,
+                      struct outcome *outcome, struct error *error)
+{
+    (void)command;
+    *outcome = (struct outcome){0};
+    struct trace *trace = source->state;
+    struct psim_counts counts = {0};
+    if (!count_lines(&trace->input, &counts, error))
+        return false;
+    if (counts.other_lines > 0)
+        notes_add(source->notes, "took %" PRIu64 " line%s of %s for the program's own output",
+                  counts.other_lines, text_plural(counts.other_lines), trace->input.reader.label);
+    for (size_t i = 0; i < source->quantities.count; i++)
+        add_reading(batch, i, trace->events[i], counts.events);
+    return true;
+}
+
+static void trace_close(struct source *source)
+{
+    struct trace *trace = source->state;
+    if (trace)
+        input_close(&trace->input);
+}
+
+const struct source_ops trace_source = {"trace", trace_open, trace_run, trace_close};
