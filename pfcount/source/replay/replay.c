@@ -53,7 +53,7 @@ static bool check_name(const struct table *table, size_t column, struct error *e
     for (size_t other = 0; other < column; other++) {
         if (text_same(table->header.items[other], table->header.items[column])) {
             error_set(error, "%s: line %" PRIu64 ": columns %zu and %zu are both named %.60s",
-                      table->input.reader.label, table->header_line, other + 1, column + 1,
+                      table->feed.reader.label, table->header_line, other + 1, column + 1,
                       table->header.items[column]);
             return error_remedy(error, "give each column its own name, in the last line of text "
                                        "above the values");
@@ -83,7 +83,7 @@ static bool read_header(struct replay *replay, struct error *error)
         }
     }
     return registers->count > 0 ||
-           error_set(error, "%s: line %" PRIu64 " names no event", replay->table.input.reader.label,
+           error_set(error, "%s: line %" PRIu64 " names no event", replay->table.feed.reader.label,
                      replay->table.header_line);
 }
 
@@ -144,7 +144,7 @@ static bool replay_open(struct source *source, struct error *error)
         return false;
     if (table->title_lines > 0)
         notes_add(source->notes, "took line %" PRIu64 " of %s for the header, below a title",
-                  table->header_line, table->input.reader.label);
+                  table->header_line, table->feed.reader.label);
     return select_counters(replay, error) && prepare_intervals(replay, error);
 }
 

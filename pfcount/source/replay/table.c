@@ -14,13 +14,13 @@ enum {
 static bool blame_line(struct table *table, struct error *error)
 {
     table->failed = true;
-    return error_context(error, "%s: line %" PRIu64, table->input.reader.label, table->line_number);
+    return error_context(error, "%s: line %" PRIu64, table->feed.reader.label, table->line_number);
 }
 
 bool table_blame(const struct table *table, size_t column, struct error *error)
 {
     return error_context(error, "%s: line %" PRIu64 ", column %zu (%.60s)",
-                         table->input.reader.label, table->line_number, column + 1,
+                         table->feed.reader.label, table->line_number, column + 1,
                          table->header.items[column]);
 }
 
@@ -35,8 +35,8 @@ static char *next_line(struct table *table, struct error *error)
     table->line_number++;
     if (!table->rest_of_line) {
         size_t length = 0;
-        char *line = input_next(&table->input, &length, error);
-        table->failed = table->input.reader.failed;
+        char *line = feed_next(&table->feed, &length, error);
+        table->failed = table->feed.reader.failed;
         if (line && strlen(line) != length) {
             error_set(error, "there is a NUL byte, as in UTF-16 and binary files");
             error_remedy(error, "save the log as CSV, in UTF-8");
@@ -186,14 +186,14 @@ bool table_open(struct table *table, const struct source *source, struct error *
     csv_init(&table->parser, 0);
     cells_init(source->arena, &table->header);
     cells_init(source->arena, &table->row);
-    if (!input_open(&table->input, source, error))
+    if (!feed_open(&table->feed, source, error))
         return false;
     for (const char *line; !table->row_is_waiting && (line = next_line(table, error));)
         if (!is_comment(line) && !is_rule(line) && !read_above_values(table, line, error))
             return false;
     if (table->row_is_waiting || table->failed)
         return !table->failed;
-    error_set(error, "%s has no row of register values", table->input.reader.label);
+    error_set(error, "%s has no row of register values", table->feed.reader.label);
     return error_remedy(error, "a log has a header that names the events, then a row per dump");
 }
 
@@ -227,5 +227,5 @@ bool table_next_row(struct table *table, struct error *error)
 void table_close(struct table *table)
 {
     csv_free(&table->parser);
-    input_close(&table->input);
+    feed_close(&table->feed);
 }

@@ -3,7 +3,7 @@
 
 #include <csv.h>
 
-#include "pfcount/source/input.h"
+#include "pfcount/source/feed.h"
 
 struct cells {
     char *text;
@@ -13,7 +13,7 @@ struct cells {
 };
 
 struct table {
-    struct input input;
+    struct feed feed;
     struct csv_parser parser;
     char *rest_of_line;
     uint64_t line_number;

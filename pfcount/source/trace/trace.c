@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "pfcount/source/input.h"
+#include "pfcount/source/feed.h"
 #include "pfcount/source/offer.h"
 #include "pfcount/source/trace/psim.h"
 
@@ -29,7 +29,7 @@ static const char *const event_names[EVENT_COUNT] = {
 };
 
 struct trace {
-    struct input input;
+    struct feed feed;
     size_t *events; /* For each quantity. */
 };
 
@@ -76,7 +76,7 @@ static bool trace_open(struct source *source, struct error *error)
     struct trace *trace = ARENA_NEW(source->arena, struct trace, 1);
     source->state = trace;
     add_hidden_events(source, trace, picks);
-    return input_open(&trace->input, source, error);
+    return feed_open(&trace->feed, source, error);
 }
 
 static uint64_t count_of(const uint64_t *counts, size_t event)
@@ -114,16 +114,16 @@ static void add_reading(struct batch *batch, size_t quantity, size_t event, cons
     reading->count.raw = count_of(counts, event);
 }
 
-static bool count_lines(struct input *input, struct psim_counts *counts, struct error *error)
+static bool count_lines(struct feed *feed, struct psim_counts *counts, struct error *error)
 {
     size_t length = 0;
-    for (const char *line; (line = input_next(input, &length, error));)
+    for (const char *line; (line = feed_next(feed, &length, error));)
         psim_count_line(counts, line, length);
-    if (input->reader.failed)
+    if (feed->reader.failed)
         return false;
     if (counts->events[PSIM_INSTRUCTIONS] > 0 || counts->events[PSIM_MEMORY_ACCESSES] > 0)
         return true;
-    error_set(error, "%s has no line of a simulator trace", input->reader.label);
+    error_set(error, "%s has no line of a simulator trace", feed->reader.label);
     return error_remedy(error, "save the output of the simulator, run with -t semantics and "
                                "-t load-store, as it is: uncompressed, and not as UTF-16");
 }
@@ -135,11 +135,11 @@ static bool trace_run(struct source *source, const struct command *command, stru
     *outcome = (struct outcome){0};
     struct trace *trace = source->state;
     struct psim_counts counts = {0};
-    if (!count_lines(&trace->input, &counts, error))
+    if (!count_lines(&trace->feed, &counts, error))
         return false;
     if (counts.other_lines > 0)
         notes_add(source->notes, "took %" PRIu64 " line%s of %s for the program's own output",
-                  counts.other_lines, text_plural(counts.other_lines), trace->input.reader.label);
+                  counts.other_lines, text_plural(counts.other_lines), trace->feed.reader.label);
     for (size_t i = 0; i < source->quantities.count; i++)
         add_reading(batch, i, trace->events[i], counts.events);
     return true;
@@ -149,7 +149,7 @@ static void trace_close(struct source *source)
 {
     struct trace *trace = source->state;
     if (trace)
-        input_close(&trace->input);
+        feed_close(&trace->feed);
 }
 
 const struct source_ops trace_source = {"trace", trace_open, trace_run, trace_close};

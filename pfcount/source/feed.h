@@ -4,13 +4,13 @@
 #include "base/file.h"
 #include "pfcount/source/source.h"
 
-struct input {
+struct feed {
     struct line_reader reader;
     const struct source_listener *listener;
     uint64_t reported; /* Bytes. */
 };
 
-bool input_open(struct input *input, const struct source *source, struct error *error);
+bool feed_open(struct feed *feed, const struct source *source, struct error *error);
 /* As line_reader_next. */
-char *input_next(struct input *input, size_t *length, struct error *error);
-void input_close(struct input *input);
+char *feed_next(struct feed *feed, size_t *length, struct error *error);
+void feed_close(struct feed *feed);
