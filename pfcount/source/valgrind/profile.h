@@ -1,0 +1,63 @@
+/* The profiles that cachegrind and callgrind write. */
+#pragma once
+
+#include "pfcount/request/request.h"
+
+/* Valgrind's own events, by its names. */
+enum cost {
+    COST_IR,
+    COST_I1MR,
+    COST_ILMR,
+    COST_DR,
+    COST_D1MR,
+    COST_DLMR,
+    COST_DW,
+    COST_D1MW,
+    COST_DLMW,
+    COST_BC,
+    COST_BCM,
+    COST_BI,
+    COST_BIM,
+    COST_CALLS, /* Outermost calls of the counted function. */
+    COST_COUNT,
+};
+#define COST(name) (1U << COST_##name)
+
+/* The function of the C library on whose entry callgrind wrote a profile. */
+enum trigger {
+    TRIGGER_NONE,
+    TRIGGER_FORK,
+    TRIGGER_EXEC,
+};
+
+struct wrapper {
+    const char *name;
+    enum trigger trigger;
+};
+/* Ends with a zeroed item. */
+extern const struct wrapper profile_wrappers[];
+
+enum {
+    MAX_PROFILE_COLUMNS = 32
+};
+
+struct profile {
+    /* Set by the caller. */
+    bool by_callgrind;
+    struct strings functions; /* The names of the counted function and its clones. */
+
+    uint64_t costs[COST_COUNT];
+    unsigned present; /* Bit N for costs[N]. */
+    bool complete;
+    enum trigger trigger;
+    bool clones_nest; /* One of `functions` called another, which switched the counting off. */
+
+    enum cost columns[MAX_PROFILE_COLUMNS];
+    size_t column_count;
+    const char *caller, *callee; /* Each is one of `functions`, or NULL. */
+};
+
+void profile_take_line(struct profile *profile, char *line);
+
+/* False if the file cannot be read, or is damaged or cut short. */
+bool profile_read(struct profile *profile, const char *path);
