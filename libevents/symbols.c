@@ -71,12 +71,13 @@ enum likeness {
     SAME,
 };
 
-/* A .cold part is jumped to from inside its function, so it is no way in. */
+/* A .cold part is jumped to from inside its function, and a .resolver only picks a clone. */
 static enum likeness suffix_likeness(const char *suffix)
 {
     if (*suffix == '\0' || *suffix == '@')
         return SAME;
-    return *suffix == '.' && !strstr(suffix, ".cold") ? CLONE : UNLIKE;
+    bool is_way_in = !strstr(suffix, ".cold") && !strstr(suffix, ".resolver");
+    return *suffix == '.' && is_way_in ? CLONE : UNLIKE;
 }
 
 static enum likeness name_likeness(struct symbol_query *query, const char *name)
@@ -150,7 +151,7 @@ static bool are_kin(const struct candidate *a, const struct candidate *b)
 {
     const struct elf_symbol *x = &a->symbol, *y = &b->symbol;
     size_t stem = strcspn(x->name, ".@");
-    return (a->likeness == CLONE || b->likeness == CLONE) && x->type == STT_FUNC &&
+    return (a->likeness == CLONE || b->likeness == CLONE) && x->type != STT_OBJECT &&
            stem == strcspn(y->name, ".@") && strncmp(x->name, y->name, stem) == 0 &&
            (!x->source || !y->source || same_text(x->source, y->source));
 }
@@ -180,6 +181,21 @@ static void explain_ambiguity(struct arena *arena, const struct search *search, 
                  text_join(arena, choices, count, ", "));
 }
 
+/* An IFUNC with clones, as target_clones makes, stands for those. */
+static void add_matches(struct arena *arena, const struct search *search, enum likeness likeness,
+                        struct symbol_match *match)
+{
+    for (size_t i = 0; i < search->count; i++) {
+        const struct elf_symbol *found = &search->candidates[i].symbol;
+        bool indirect = found->type == STT_GNU_IFUNC;
+        if (search->candidates[i].likeness != likeness || (indirect && search->count > 1))
+            continue;
+        *ARENA_PUSH(arena, match->items, match->count) =
+            (struct symbol){arena_strdup(arena, found->name), found->address, found->size};
+        match->indirect = indirect;
+    }
+}
+
 static enum symbol_result find_name(struct arena *arena, const struct elf_file *file,
                                     struct search *search, struct symbol_match *match,
                                     struct error *error)
@@ -193,12 +209,8 @@ static enum symbol_result find_name(struct arena *arena, const struct elf_file *
         explain_ambiguity(arena, search, match->path, error);
         return SYMBOL_UNUSABLE;
     }
-    for (size_t i = 0; i < search->count; i++) {
-        const struct elf_symbol *found = &search->candidates[i].symbol;
-        *ARENA_PUSH(arena, match->items, match->count) =
-            (struct symbol){arena_strdup(arena, found->name), found->address, found->size};
-        match->indirect |= found->type == STT_GNU_IFUNC;
-    }
+    add_matches(arena, search, SAME, match);
+    add_matches(arena, search, CLONE, match);
     return match->count > 0 ? SYMBOL_FOUND : SYMBOL_ABSENT;
 }
 

@@ -32,7 +32,7 @@ struct symbol {
     uint64_t size;
 };
 
-/* A symbol and the clones that the compiler made of it, such as work.isra.0. */
+/* A symbol and then the clones that the compiler made of it, such as work.isra.0. */
 struct symbol_match {
     const char *path;
     struct symbol *items;
@@ -61,6 +61,12 @@ enum symbol_result symbol_find(struct arena *arena, const char *path, struct sym
 enum symbol_result symbol_find_in_program(struct arena *arena, const char *program,
                                           struct symbol_query *query, struct symbol_match *match,
                                           struct error *error);
+
+/*
+ * Whether a program and its libraries call nothing that forks, execs or loads more code. One that
+ * is static and stripped passes, and so does one that makes such system calls itself.
+ */
+bool program_runs_alone(struct arena *arena, const char *program);
 
 /* Says that `where` lacks the symbol, and suggests the nearest name. Returns false. */
 bool symbol_explain_absence(const struct symbol_query *query, const char *where,
