@@ -91,9 +91,9 @@ struct cpu_model {
     const char *libpfm_uncore;
     /* What libpfm4 puts before the names that the vendor's manual uses. */
     const char *libpfm_event_prefix;
-    /* Used where libpfm4 has no core table. An event's config is code | mask << mask_shift. */
+    /* Used where libpfm4 has no core table. The shifts place code and mask in a config. */
     const struct model_event *events;
-    unsigned mask_shift;
+    unsigned code_shift, mask_shift;
 
     bool (*is_host)(const struct cpu_identity *cpu);
     /* Corrects and adds to a table's account of an event, whose masks may not be loaded. */

@@ -1,34 +1,120 @@
+/* Hands a name to the provider that it belongs to, cheapest first. */
 #include "libevents/event.h"
 
+#include <string.h>
+
 #include "libevents/breakpoint.h"
-#include "libevents/generic.h"
+#include "libevents/catalog.h"
 #include "libevents/raw.h"
 #include "libevents/sysfs.h"
+#include "libevents/tabled.h"
 #include "libevents/tracefs.h"
 
-const struct cpu_model *model_named(struct arena *arena, const char *name, struct error *error)
+static enum resolution resolve_generic(const struct query *query,
+                                       const struct generic_event *generic)
 {
-    (void)arena;
-    const struct cpu_model *model = cpu_model_named(name);
-    if (!model)
-        error_set(error, "unknown CPU model '%s'", name);
-    return model;
+    const struct table *foreign =
+        generic->kind == EVENT_CORE ? tabled_foreign_core(query->arena, query->model) : NULL;
+    return foreign ? tabled_resolve_generic(query, foreign, generic)
+                   : generic_resolve(query, generic);
+}
+
+static enum resolution resolve_raw(const struct query *query)
+{
+    enum resolution resolution = raw_resolve(query);
+    const struct table *foreign = tabled_foreign_core(query->arena, query->model);
+    if (resolution == RESOLVED && foreign)
+        tabled_set_foreign(foreign, &query->events->items[query->events->count - 1]);
+    return resolution;
+}
+
+static bool explain_modifier(const struct query *query)
+{
+    const char *colon = strchr(query->name, ':');
+    if (!colon || colon[1] == ':')
+        return false;
+    const char *head = arena_strndup(query->arena, query->name, (size_t)(colon - query->name));
+    if (!generic_event_name(head) && !(raw_claims(head) && strpbrk(head, "0123456789")))
+        return false;
+    modifiers_refuse(colon + 1, query->error);
+    return true;
+}
+
+static bool explain_elsewhere(const struct query *query, const struct scope *scope)
+{
+    struct tables all = tables_all(query->arena);
+    struct matches matches = matches_find(query->arena, &all, scope->name);
+    if (matches.count == 0)
+        return false;
+    error_set(query->error, "an event of %s, not of %s", matches_owners(query->arena, &matches),
+              scope->pmu ? scope->pmu : "this CPU");
+    error_remedy(query->error, "--pmu %s can look it up, plan it or replay it",
+                 table_owner(matches.items[0].entry.table));
+    return true;
+}
+
+/* Tracepoints are named in lower case. Vendors write their events, or at least masks, in upper. */
+static bool reads_like_tracepoint(const char *name)
+{
+    return tracefs_claims(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
+/* `tracefs` is what came of taking the name for a tracepoint, with its cause in the error. */
+static enum resolution explain_unknown(const struct query *query, const struct scope *scope,
+                                       enum resolution tracefs)
+{
+    if (explain_modifier(query))
+        return RESOLVE_INVALID;
+    if (explain_elsewhere(query, scope))
+        return RESOLVE_UNSUPPORTED;
+    bool is_tracepoint = reads_like_tracepoint(query->name);
+    if (is_tracepoint && (tracefs != RESOLVE_INVALID || strpbrk(query->name, "*?[")))
+        return tracefs;
+    const char *nearest = catalog_nearest(query->arena, scope);
+    struct match match;
+    if (!nearest && match_find_prefix(query->arena, &scope->tables, scope->name, &match))
+        return tabled_resolve(query, &(struct matches){&match, 1});
+    if (!nearest && tracefs != RESOLVE_INVALID)
+        return tracefs;
+    error_set(query->error, "unknown %s", is_tracepoint ? "tracepoint" : "event");
+    if (nearest)
+        error_remedy(query->error, "did you mean %s?", nearest);
+    else if (scope->pmu)
+        error_remedy(query->error, "pfcount --pmu %s -l lists its events", scope->pmu);
+    else
+        error_remedy(query->error, "pfcount -l lists the events");
+    return RESOLVE_INVALID;
+}
+
+static enum resolution resolve_named(const struct query *query)
+{
+    enum resolution tracefs =
+        tracefs_claims(query->name) ? tracefs_resolve(query) : RESOLVE_INVALID;
+    if (tracefs == RESOLVED)
+        return RESOLVED;
+    struct scope scope;
+    if (!scope_open(query->arena, query->model, query->name, &scope, query->error))
+        return RESOLVE_INVALID;
+    struct matches matches = matches_find(query->arena, &scope.tables, scope.name);
+    if (matches.count > 0)
+        return tabled_resolve(query, &matches);
+    struct query spelt_out = *query;
+    spelt_out.name = scope.pmu ? NULL : sysfs_spell_out(query->arena, query->name);
+    return spelt_out.name ? sysfs_resolve(&spelt_out) : explain_unknown(query, &scope, tracefs);
 }
 
 static enum resolution resolve(const struct query *query)
 {
     struct generic_event generic;
+    if (query_levels(query) == 0)
+        return query_fail(query, RESOLVE_INVALID, "no level is left to count at");
     if (generic_by_name(query->name, &generic))
-        return generic_resolve(query, &generic);
+        return resolve_generic(query, &generic);
     if (raw_claims(query->name))
-        return raw_resolve(query);
+        return resolve_raw(query);
     if (breakpoint_claims(query->name))
         return breakpoint_resolve(query);
-    if (sysfs_claims(query->name))
-        return sysfs_resolve(query);
-    if (tracefs_claims(query->name))
-        return tracefs_resolve(query);
-    return query_fail(query, RESOLVE_INVALID, "unknown event");
+    return sysfs_claims(query->name) ? sysfs_resolve(query) : resolve_named(query);
 }
 
 enum resolution event_resolve(struct arena *arena, const struct event_spec *spec,

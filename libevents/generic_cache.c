@@ -80,7 +80,8 @@ bool cache_event_parse(const char *name, uint64_t *config)
     size_t cache = 0;
     size_t operation = 0;
     size_t result = 0;
-    if (!take_word(&name, cache_words, CACHES, &cache))
+    /* A cache alone, as "ITLB" or "L1D", is the name of an event on many CPUs. */
+    if (!take_word(&name, cache_words, CACHES, &cache) || !*name)
         return false;
     bool has_operation = take_word(&name, operation_words, OPERATIONS, &operation);
     take_word(&name, result_words, RESULTS, &result);

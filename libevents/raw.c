@@ -7,15 +7,22 @@
 #include "base/text.h"
 #include "libevents/devices.h"
 
+static const char *without_pmu(const char *name)
+{
+    static const char libpfm_prefix[] = "perf_raw::";
+    return text_begins(name, libpfm_prefix) ? name + strlen(libpfm_prefix) : name;
+}
+
 static const char *digits_of(const char *name)
 {
+    name = without_pmu(name);
     return name + (text_begins(name, "r0x") ? 3 : 1);
 }
 
 bool raw_claims(const char *name)
 {
     /* Whoever types "read" does not mean event 0xead. */
-    if (!text_begins(name, "r") || text_same(name, "read"))
+    if (!text_begins(without_pmu(name), "r") || text_same(name, "read"))
         return false;
     const char *digits = digits_of(name);
     return *digits && !digits[strspn(digits, "0123456789abcdefABCDEF")];
