@@ -32,7 +32,7 @@ static void print_comparison(FILE *out, const struct comparison *comparison)
     next_number(out, comparison->change);
     next_number(out, comparison->low);
     next_number(out, comparison->high);
-    next_text(out, verdict_name(comparison->verdict));
+    next_text(out, verdict_names[comparison->verdict]);
 }
 
 static void print_row(const struct writer *writer, const struct row *row)

@@ -90,10 +90,10 @@ static void verdict_keys(FILE *out, const struct comparison *comparison)
     next_number(out, "change", comparison->change);
     next_number(out, "low", comparison->low);
     next_number(out, "high", comparison->high);
-    next_text(out, "verdict", verdict_name(comparison->verdict));
+    next_text(out, "verdict", verdict_names[comparison->verdict]);
     if (comparison->gate != GATE_NONE) {
         next_number(out, "limit", comparison->limit);
-        next_text(out, "gate", gate_name(comparison->gate));
+        next_text(out, "gate", gate_names[comparison->gate]);
     }
 }
 
@@ -196,12 +196,13 @@ static void comparison_keys(const struct writer *writer, size_t index)
 {
     FILE *out = writer->out;
     const struct comparison *comparison = &writer->result->comparisons[index];
-    first_text(out, "event", comparison->event);
-    next_number(out, "command", result_command_index(writer->result, comparison->command));
-    next_text(out, "place", comparison->place);
+    first_text(out, "event", comparison->row->event);
+    next_number(out, "command", result_command_index(writer->result, comparison->row->command));
+    next_text(out, "place", comparison->row->place);
     next_text(out, "against", writer->result->against_baseline ? "baseline" : "command");
     next_text(out, "quality", quality_name(comparison->quality));
-    next_number(out, "value", comparison->value);
+    optional_flag(out, "metric", comparison->row->is_metric);
+    next_number(out, "value", comparison->row->value);
     verdict_keys(out, comparison);
 }
 

@@ -60,9 +60,7 @@ static void print_metric(const struct writer *writer, const struct row *row)
 
 static void print_rows(const struct writer *writer, const struct rows *rows)
 {
-    bool has_places = false;
-    for (size_t i = 0; i < rows->count; i++)
-        has_places |= rows->items[i].place != NULL;
+    bool has_places = rows_have_places(rows);
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
         comment_command(writer, rows, i);

@@ -96,7 +96,7 @@ static enum tone verdict_tone(const struct comparison *comparison)
 {
     if (comparison->verdict == VERDICT_SAME)
         return TONE_FAINT;
-    if (comparison->is_metric)
+    if (comparison->row->is_metric)
         return TONE_STRONG;
     return comparison->verdict == VERDICT_HIGHER ? TONE_BAD : TONE_GOOD;
 }
@@ -108,19 +108,19 @@ static void add_comparison(struct builder *builder, const struct comparison *com
     struct arena *arena = builder->arena;
     struct table_line *line = add_line(builder);
     bool judged = !isnan(comparison->low);
-    line->cells[COMPARED_PLACE] = comparison->place;
-    line->cells[COMPARED_EVENT] = comparison->event;
-    line->cells[COMPARED_BASELINE] = amount(builder, comparison->baseline, comparison->unit);
-    line->cells[COMPARED_VALUE] = amount(builder, comparison->value, comparison->unit);
+    line->cells[COMPARED_PLACE] = comparison->row->place;
+    line->cells[COMPARED_EVENT] = comparison->row->event;
+    line->cells[COMPARED_BASELINE] = amount(builder, comparison->baseline, comparison->row->unit);
+    line->cells[COMPARED_VALUE] = amount(builder, comparison->row->value, comparison->row->unit);
     line->cells[COMPARED_CHANGE] = number_change(arena, comparison->change);
     line->cells[COMPARED_INTERVAL] = interval_cell(arena, comparison);
-    line->cells[COMPARED_VERDICT] = judged ? verdict_name(comparison->verdict) : "unknown";
+    line->cells[COMPARED_VERDICT] = judged ? verdict_names[comparison->verdict] : "unknown";
     line->tones[COMPARED_CHANGE] = line->tones[COMPARED_VERDICT] = verdict_tone(comparison);
     if (comparison->quality != QUALITY_EXACT)
         line->cells[COMPARED_QUALITY] = quality_name(comparison->quality);
     if (comparison->gate != GATE_NONE)
         line->cells[COMPARED_GATE] =
-            arena_printf(arena, "%Lg%% %s", 100 * comparison->limit, gate_name(comparison->gate));
+            arena_printf(arena, "%Lg%% %s", 100 * comparison->limit, gate_names[comparison->gate]);
     line->tones[COMPARED_GATE] = gate_tones[comparison->gate];
 }
 
@@ -141,8 +141,8 @@ static void add_comparisons(struct builder *builder, const struct result *result
 {
     for (size_t i = 0; i < result->comparison_count; i++) {
         const struct comparison *comparison = &result->comparisons[i];
-        if (i == 0 || comparison->command != comparison[-1].command)
-            begin_comparisons(builder, comparison->command);
+        if (i == 0 || comparison->row->command != comparison[-1].row->command)
+            begin_comparisons(builder, comparison->row->command);
         add_comparison(builder, comparison);
     }
 }

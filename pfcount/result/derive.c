@@ -3,7 +3,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "base/text.h"
 #include "pfcount/result/blend.h"
 #include "pfcount/result/names.h"
 #include "pfcount/result/runs.h"
@@ -22,19 +21,13 @@ struct deriver {
     struct arena scratch;
     struct notes *notes;
     struct names events;
-    const struct row *
-        *latest; /* For each event name, its first row in the latest place with one. */
-    const struct row *wall_time;
+    /* For each event name, its latest row with a place and without one. */
+    const struct row **placed, **placeless;
+    const struct row *period; /* The first row of the command and time at hand. */
     struct binding *bindings;
     size_t binding_count;
     struct rows output;
 };
-
-/* The wall time is the same for every CPU and task, so it has no row in any of them. */
-static bool is_wall_time(const char *name)
-{
-    return text_same(name, "duration_time");
-}
 
 static size_t event_for(const struct names *events, const char *input)
 {
@@ -57,22 +50,30 @@ static void bind_metric(struct deriver *deriver, const struct metric *metric)
         binding->events[i] = event_for(&deriver->events, metric->inputs[i]);
 }
 
-/* Returns whether the metric has any business in the place that begins with the row `first`. */
+static const struct row *row_since(const struct row *const *rows, size_t event,
+                                   const struct row *first)
+{
+    return event != NO_NAME && rows[event] && rows[event] >= first ? rows[event] : NULL;
+}
+
+/*
+ * Returns whether the metric belongs in the place that begins with the row `first`. An input
+ * without a place, such as the wall time, serves every place.
+ */
 static bool find_inputs(const struct deriver *deriver, struct binding *binding,
                         const struct row *first)
 {
-    const struct metric *metric = binding->metric;
-    bool belongs = metric->input_count == 0;
-    for (size_t i = 0; i < metric->input_count; i++) {
-        const struct row *row =
-            binding->events[i] == NO_NAME ? NULL : deriver->latest[binding->events[i]];
-        if (row && row < first)
-            row = NULL;
-        bool shared = is_wall_time(metric->inputs[i]);
-        belongs |= row && (!shared || metric->input_count == 1);
-        binding->rows[i] = !row && shared ? deriver->wall_time : row;
+    bool has_own = binding->metric->input_count == 0;
+    for (size_t i = 0; i < binding->metric->input_count; i++) {
+        size_t event = binding->events[i];
+        const struct row *shared = row_since(deriver->placeless, event, deriver->period);
+        const struct row *own = first->place ? row_since(deriver->placed, event, first) : shared;
+        if (!first->place && !own && row_since(deriver->placed, event, deriver->period))
+            return false;
+        has_own |= own != NULL;
+        binding->rows[i] = own ? own : shared;
     }
-    return belongs;
+    return has_own;
 }
 
 static void evaluate_runs(struct arena *arena, const struct binding *binding, struct row *row)
@@ -140,11 +141,21 @@ static void add_metric_row(struct deriver *deriver, struct binding *binding,
     binding->used = true;
 }
 
+/* Backwards, so that the first of two rows with one name is the one kept. */
+static void index_rows(struct deriver *deriver, const struct row *first, const struct row *end,
+                       bool placed)
+{
+    const struct row **index = placed ? deriver->placed : deriver->placeless;
+    while (end > first) {
+        const struct row *row = --end;
+        if (!row->is_metric && (row->place != NULL) == placed)
+            index[names_find(&deriver->events, row->event)] = row;
+    }
+}
+
 static void derive_place(struct deriver *deriver, const struct row *first, const struct row *end)
 {
-    for (const struct row *row = end; row-- > first;)
-        if (!row->is_metric)
-            deriver->latest[names_find(&deriver->events, row->event)] = row;
+    index_rows(deriver, first, end, true);
     for (const struct row *row = first; row < end; row++)
         *rows_add(deriver->arena, &deriver->output, NULL) = *row;
     for (size_t i = 0; i < deriver->binding_count; i++)
@@ -152,31 +163,24 @@ static void derive_place(struct deriver *deriver, const struct row *first, const
             add_metric_row(deriver, &deriver->bindings[i], first);
 }
 
-/* Finds the wall time of the command and time of `first`, and returns where their rows end. */
-static const struct row *find_wall_time(struct deriver *deriver, const struct row *first,
-                                        const struct row *end)
+static const struct row *end_of(const struct row *first, const struct row *end,
+                                bool (*same)(const struct row *, const struct row *))
 {
-    struct row key = *first;
-    deriver->wall_time = NULL;
-    for (; first < end; first++) {
-        key.place = first->place;
-        if (!rows_belong_together(&key, first))
-            break;
-        if (!first->place && is_wall_time(first->event))
-            deriver->wall_time = first;
-    }
-    return first;
+    const struct row *next = first + 1;
+    while (next < end && same(first, next))
+        next++;
+    return next;
 }
 
 static void derive_places(struct deriver *deriver, const struct row *first, const struct row *end)
 {
-    const struct row *period_end = first;
-    while (first < end) {
-        if (first == period_end)
-            period_end = find_wall_time(deriver, first, end);
-        const struct row *next = first + 1;
-        while (next < period_end && rows_belong_together(first, next))
-            next++;
+    for (const struct row *period_end = first; first < end;) {
+        if (first == period_end) {
+            deriver->period = first;
+            period_end = end_of(first, end, rows_share_period);
+            index_rows(deriver, first, period_end, false);
+        }
+        const struct row *next = end_of(first, period_end, rows_share_place);
         derive_place(deriver, first, next);
         first = next;
     }
@@ -192,7 +196,8 @@ struct rows derive_metrics(struct arena *arena, const struct metrics *metrics,
     for (size_t i = 0; i < rows->count; i++)
         if (!rows->items[i].is_metric)
             names_add(&deriver.events, rows->items[i].event);
-    deriver.latest = ARENA_NEW(&deriver.scratch, const struct row *, deriver.events.count);
+    deriver.placed = ARENA_NEW(&deriver.scratch, const struct row *, deriver.events.count);
+    deriver.placeless = ARENA_NEW(&deriver.scratch, const struct row *, deriver.events.count);
     for (size_t i = 0; i < metrics->count; i++)
         bind_metric(&deriver, &metrics->items[i]);
     derive_places(&deriver, rows->items, rows->items + rows->count);

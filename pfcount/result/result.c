@@ -48,11 +48,38 @@ bool row_is_interval(const struct row *row)
     return !isnan(row->time);
 }
 
-bool rows_belong_together(const struct row *a, const struct row *b)
+bool rows_share_period(const struct row *a, const struct row *b)
 {
     bool same_time = row_is_interval(a) ? a->time == b->time : !row_is_interval(b);
+    return a->command == b->command && same_time;
+}
+
+bool rows_share_place(const struct row *a, const struct row *b)
+{
     bool same_place = a->place && b->place ? strcmp(a->place, b->place) == 0 : a->place == b->place;
-    return a->command == b->command && same_time && same_place;
+    return same_place && rows_share_period(a, b);
+}
+
+bool rows_have_places(const struct rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->items[i].place)
+            return true;
+    return false;
+}
+
+void result_forget_verdicts(struct result *result)
+{
+    for (size_t i = 0; i < result->rows.count; i++)
+        result->rows.items[i].comparison = NULL;
+    result->comparisons = NULL;
+    result->gaps = NULL;
+    result->comparison_count = result->gap_count = 0;
+}
+
+bool result_has_source(const struct result *result, const char *source)
+{
+    return strcmp(result->source, source) == 0;
 }
 
 long double result_command_index(const struct result *result, size_t command)
@@ -60,23 +87,15 @@ long double result_command_index(const struct result *result, size_t command)
     return command < result->command_count ? (long double)command : NAN;
 }
 
-const char *verdict_name(enum verdict verdict)
-{
-    static const char *const names[] = {
-        [VERDICT_SAME] = "same",
-        [VERDICT_HIGHER] = "higher",
-        [VERDICT_LOWER] = "lower",
-    };
-    return names[verdict];
-}
+const char *const verdict_names[] = {
+    [VERDICT_SAME] = "same",
+    [VERDICT_HIGHER] = "higher",
+    [VERDICT_LOWER] = "lower",
+};
 
-const char *gate_name(enum gate gate)
-{
-    static const char *const names[] = {
-        [GATE_NONE] = "none",
-        [GATE_PASSED] = "passed",
-        [GATE_UNDECIDED] = "undecided",
-        [GATE_FAILED] = "failed",
-    };
-    return names[gate];
-}
+const char *const gate_names[] = {
+    [GATE_NONE] = "none",
+    [GATE_PASSED] = "passed",
+    [GATE_UNDECIDED] = "undecided",
+    [GATE_FAILED] = "failed",
+};

@@ -22,7 +22,7 @@ struct row {
     long double *runs;
     size_t run_count;
     uint64_t running_time;
-    const struct comparison *comparison; /* NULL if it was not compared. */
+    struct comparison *comparison; /* NULL if it was not compared. */
     enum quality quality;
     bool is_metric;
     bool hidden;
@@ -49,18 +49,15 @@ enum gate {
 };
 
 struct comparison {
-    long double baseline, value;
-    /* Fractions of the baseline, and so infinite if that is 0. One noisy run gives no interval. */
+    long double baseline;
+    /* Fractions of the baseline, and so infinite if that is 0. Noisy single runs have no interval.
+     */
     long double change, low, high;
     long double limit; /* Of --max-increase, unless `gate` is GATE_NONE. */
-    const char *event;
-    const char *unit;
-    const char *place;
-    size_t command;
+    const struct row *row;
     enum quality quality; /* The weaker of the two. */
     enum verdict verdict;
     enum gate gate;
-    bool is_metric;
 };
 
 /* Something that might explain a gap, and how much of it; NAN where that is not known. */
@@ -134,11 +131,19 @@ struct row *rows_add(struct arena *arena, struct rows *rows, const char *event);
 
 bool row_is_interval(const struct row *row);
 
-/* Whether two rows have the same command, time and place. */
-bool rows_belong_together(const struct row *a, const struct row *b);
+/* Whether two rows have the same command and time; and the same place as well. */
+bool rows_share_period(const struct row *a, const struct row *b);
+bool rows_share_place(const struct row *a, const struct row *b);
+
+bool rows_have_places(const struct rows *rows);
+
+/* Drops its comparisons and gaps. */
+void result_forget_verdicts(struct result *result);
+
+bool result_has_source(const struct result *result, const char *source);
 
 /* Null where nothing was launched, so that there is no command to index. */
 long double result_command_index(const struct result *result, size_t command);
 
-const char *verdict_name(enum verdict verdict);
-const char *gate_name(enum gate gate);
+extern const char *const verdict_names[VERDICT_LOWER + 1];
+extern const char *const gate_names[GATE_FAILED + 1];

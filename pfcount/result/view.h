@@ -1,0 +1,10 @@
+/* Another look at a saved result. What was concluded from its old rows is dropped with them. */
+#pragma once
+
+#include "pfcount/result/result.h"
+
+/* Adds metrics, or replaces those of the same name. Fails if the result lacks an input. */
+bool view_add_metrics(struct result *result, const struct metrics *added, struct error *error);
+
+/* Sums its places, if it has any. */
+void view_aggregate(struct result *result);
