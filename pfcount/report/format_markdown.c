@@ -72,7 +72,7 @@ static void print_lines(FILE *out, const struct table *table, unsigned used)
 
 static void print_tables(const struct writer *writer)
 {
-    struct tables tables = tables_of(writer->scratch, writer->report);
+    struct tables tables = report_tables(writer->scratch, writer->report);
     for (size_t i = 0; i < tables.count; i++) {
         const struct table *table = &tables.items[i];
         fprintf(writer->out, "**%s**", table->title);

@@ -194,7 +194,7 @@ static void print_end(const struct writer *writer)
             fprintf(writer->out, " # command %zu", i);
         fputc('\n', writer->out);
     }
-    struct tables tables = tables_of(writer->scratch, writer->report);
+    struct tables tables = report_tables(writer->scratch, writer->report);
     for (size_t i = 0; i < tables.count; i++)
         print_table(writer, &tables.items[i]);
 }

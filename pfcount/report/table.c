@@ -213,7 +213,7 @@ static void add_balances(struct builder *builder, const struct result *result)
     }
 }
 
-struct tables tables_of(struct arena *arena, const struct report *report)
+struct tables report_tables(struct arena *arena, const struct report *report)
 {
     const struct result *result = report->result;
     struct builder builder = {.arena = arena, .report = report};

@@ -47,7 +47,7 @@ struct tables {
     size_t count;
 };
 
-struct tables tables_of(struct arena *arena, const struct report *report);
+struct tables report_tables(struct arena *arena, const struct report *report);
 
 /* A column without any cell is not printed. */
 bool table_uses_column(const struct table *table, size_t column);

@@ -1,0 +1,126 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "pfcount/judge.h"
+#include "pfcount/result/welch.h"
+#include "test/unit/results.h"
+
+static struct bench *sample_of(const char *event, const uint64_t *values, size_t count)
+{
+    struct bench *bench = bench_new(event);
+    for (size_t i = 0; i < count; i++) {
+        bench_read(bench, 0, NO_PLACE, (struct count){values[i]});
+        bench_run(bench, 0);
+    }
+    bench_finish(bench);
+    return bench;
+}
+
+static const struct comparison *compared(const struct bench *baseline, struct bench *bench)
+{
+    ck_assert_int_eq(result_judge(&(struct request){0}, &bench->result, &baseline->result, &error),
+                     0);
+    ck_assert_uint_eq(bench->result.comparison_count, 1);
+    return bench->result.comparisons;
+}
+
+static const struct comparison *single_runs(const char *event, uint64_t before, uint64_t after)
+{
+    return compared(sample_of(event, &before, 1), sample_of(event, &after, 1));
+}
+
+/* The 0.975 column of any table of Student's t. */
+UNIT_TEST(t_agrees_with_published_tables)
+{
+    static const double table[][2] = {
+        {1, 12.706}, {2, 4.303},  {3, 3.182},  {4, 2.776},   {5, 2.571},   {6, 2.447},
+        {7, 2.365},  {8, 2.306},  {9, 2.262},  {10, 2.228},  {15, 2.131},  {20, 2.086},
+        {30, 2.042}, {40, 2.021}, {60, 2.000}, {100, 1.984}, {120, 1.980}, {2e6, 1.960},
+    };
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        ck_assert_double_eq_tol(student_t_95(table[i][0]), table[i][1], 0.0005);
+}
+
+UNIT_TEST(t_agrees_with_its_closed_forms)
+{
+    ck_assert_double_eq_tol(student_t_95(1), tan(0.475 * M_PI), 1e-9);
+    ck_assert_double_eq_tol(student_t_95(2), 0.95 * sqrt(2 / (1 - 0.95 * 0.95)), 1e-9);
+}
+
+/*
+ * Student's sleep data (1908), in tenths of an hour and raised by 100. R's t.test(extra ~ group)
+ * gives 17.776 degrees of freedom and a difference from -0.2054832 to 3.3654832 hours.
+ */
+UNIT_TEST(the_interval_is_welchs)
+{
+    const struct comparison *comparison = compared(
+        sample_of("cycles", (uint64_t[]){107, 84, 98, 88, 99, 134, 137, 108, 100, 120}, 10),
+        sample_of("cycles", (uint64_t[]){119, 108, 111, 101, 99, 144, 155, 116, 146, 134}, 10));
+    assert_near(comparison->change * 107.5, 15.8, 1e-9);
+    assert_near(comparison->low * 107.5, -2.054832, 1e-6);
+    assert_near(comparison->high * 107.5, 33.654832, 1e-6);
+    ck_assert_int_eq(comparison->verdict, VERDICT_SAME);
+}
+
+UNIT_TEST(one_run_is_held_against_a_prediction_interval)
+{
+    const struct comparison *comparison =
+        compared(sample_of("cycles", (uint64_t[]){99, 100, 101}, 3),
+                 sample_of("cycles", (uint64_t[]){90}, 1));
+    assert_near(comparison->high * 100, -10 + 4.303 * sqrt(1 + 1.0 / 3), 0.001);
+    ck_assert_int_eq(comparison->verdict, VERDICT_LOWER);
+}
+
+UNIT_TEST(single_runs_settle_steady_counts_only)
+{
+    static const char *const steady[] = {"instructions:u", "INST_RETIRED",
+                                         "branches",       "faults",
+                                         "mem:miss:x",     "syscalls:sys_enter_write"};
+    static const char *const noisy[] = {"task-clock",    "cycles", "branch-misses", "max-rss",
+                                        "duration_time", "cs",     "r1c2",          "INST_SPEC"};
+    for (size_t i = 0; i < COUNT_OF(steady); i++)
+        ck_assert_int_eq(single_runs(steady[i], 100, 101)->verdict, VERDICT_HIGHER);
+    for (size_t i = 0; i < COUNT_OF(noisy); i++) {
+        const struct comparison *comparison = single_runs(noisy[i], 100, 200);
+        ck_assert_ldouble_eq(comparison->change, 1);
+        ck_assert(isnan(comparison->low) && isnan(comparison->high));
+        ck_assert_int_eq(comparison->verdict, VERDICT_SAME);
+    }
+}
+
+UNIT_TEST(a_baseline_of_zero)
+{
+    ck_assert_ldouble_eq(single_runs("faults", 0, 0)->change, 0);
+    ck_assert_int_eq(single_runs("faults", 0, 0)->verdict, VERDICT_SAME);
+    ck_assert_int_eq(single_runs("faults", 0, 1)->verdict, VERDICT_HIGHER);
+}
+
+static struct bench *noise(unsigned short seed[3], double stddev, size_t count)
+{
+    uint64_t values[20];
+    for (size_t i = 0; i < count; i++) {
+        double radius = sqrt(-2 * log(1 - erand48(seed)));
+        values[i] = (uint64_t)(1e9 + stddev * radius * cos(2 * M_PI * erand48(seed)));
+    }
+    return sample_of("cycles", values, count);
+}
+
+/* Three standard errors of 2,000 trials are 1.5%. The second case defeats a pooled variance. */
+UNIT_TEST(equal_commands_are_called_different_in_one_trial_of_twenty)
+{
+    static const struct {
+        double stddev;
+        size_t runs;
+    } others[] = {{1e6, 20}, {4e6, 6}, {1e6, 1}};
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        int different = 0;
+        for (int trial = 0; trial < 2000; trial++) {
+            struct bench *first = noise(seed, 1e6, 20);
+            struct bench *second = noise(seed, others[i].stddev, others[i].runs);
+            different += compared(first, second)->verdict != VERDICT_SAME;
+            arena_release(arena);
+        }
+        ck_assert_double_eq_tol(different / 2000.0, 0.05, 0.015);
+    }
+}
