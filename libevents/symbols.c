@@ -44,8 +44,7 @@ static bool is_rust_hash(const char *part, size_t length)
     return length == 17 && part[0] == 'h' && strspn(part + 1, "0123456789abcdef") >= 16;
 }
 
-/* Turns _ZN5space4workEi into space::work. False for constructors, operators and the like. */
-static bool demangle(const char *mangled, char *plain, size_t size)
+bool symbol_demangle(const char *mangled, char *plain, size_t size)
 {
     if (strncmp(mangled, "_Z", 2) != 0)
         return false;
@@ -86,7 +85,7 @@ static enum likeness name_likeness(struct symbol_query *query, const char *name)
     if (strncmp(name, query->name, length) == 0 && suffix_likeness(name + length) != UNLIKE)
         return suffix_likeness(name + length);
     char plain[MAX_EVENT_NAME];
-    bool demangled = demangle(name, plain, sizeof plain);
+    bool demangled = symbol_demangle(name, plain, sizeof plain);
     if (demangled && strcmp(plain, query->name) == 0)
         return suffix_likeness(name + strcspn(name, ".@"));
     nearest_offer(&query->nearest, demangled ? plain : name);

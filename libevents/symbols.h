@@ -50,6 +50,9 @@ enum symbol_result {
 struct symbol_query symbol_query_parse(struct arena *arena, const char *typed,
                                        enum symbol_kind kind);
 
+/* Turns _ZN5space4workEi into space::work. False for constructors, operators and the like. */
+bool symbol_demangle(const char *mangled, char *plain, size_t size);
+
 /* Searches one file and its separate debug file. What is not ELF has no symbols. */
 enum symbol_result symbol_find(struct arena *arena, const char *path, struct symbol_query *query,
                                struct symbol_match *match, struct error *error);

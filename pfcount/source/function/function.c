@@ -1,0 +1,266 @@
+/* Live counting that needs the program's symbols: --function, code triggers and mem:SYMBOL. */
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "pfcount/source/function/tracer.h"
+#include "pfcount/source/live/host.h"
+
+#define TICK (100 * NS_PER_MS)
+
+struct state {
+    struct roster roster;
+    struct targets targets;
+    struct guard guard;
+};
+
+struct run {
+    struct source *source;
+    struct arena arena;
+    struct ledger ledger;
+    struct region_rules rules;
+    struct tracer tracer;
+    /* Without triggers, the events that need no symbol count as they do in a plain run. */
+    struct meter plain;
+    uint64_t next_interval;
+};
+
+static bool is_triggered(const struct request *request)
+{
+    return request->trigger.function || request->trigger.start || request->trigger.stop;
+}
+
+static const char *unsupported_option(const struct request *request)
+{
+    if (request->system_wide)
+        return "--system-wide";
+    if (request->pid_count > 0)
+        return "--attach-task";
+    if (request->start_delay)
+        return "--trigger-start-delay";
+    if (request->switch_timeout || request->split != SPLIT_TIME)
+        return "--split or --switch-timeout";
+    return request->per_task && !is_triggered(request) ? "--per-task" : NULL;
+}
+
+static bool check_request(const struct request *request, struct error *error)
+{
+    if (machine_sampled_registers() == 0) {
+        error_set(error, "--function, code triggers and mem:SYMBOL work only on x86-64 and arm64");
+        return error_remedy(error, "--function also works with --simulate");
+    }
+    const char *option = unsupported_option(request);
+    if (!option)
+        return true;
+    error_set(error, "mem:SYMBOL cannot be used with %s", option);
+    return error_remedy(error, "give the address instead, in a program that is not a PIE");
+}
+
+static bool check_event(const struct event *event, const struct roster_entry *entry, bool triggered,
+                        struct error *error)
+{
+    if (entry->method == METHOD_COUNTER && event->kind == EVENT_UNCORE) {
+        error_set(error, "%s counts for a whole socket, so it cannot follow a program's code",
+                  event->name);
+        return error_remedy(error, "count it in a run of its own");
+    }
+    if (entry->method != METHOD_USAGE || !triggered)
+        return true;
+    if (event->kind == EVENT_TOOL) {
+        error_set(error, "%s covers the whole command, and cannot be confined to part of it",
+                  event->name);
+        return error_remedy(error, "count task-clock or page-faults instead");
+    }
+    event_probe(event, error);
+    return error_context(error, "cannot count %s", event->name);
+}
+
+/* Tries on pfcount itself what each task will need, debug registers above all. */
+static bool try_together(const struct source *source, struct error *error)
+{
+    const struct state *state = source->state;
+    struct trap traps[MAX_RETURN_SPOTS] = {0};
+    struct spot spots[MAX_RETURN_SPOTS];
+    /* Nothing is mapped this low, so these traps never fire. */
+    size_t count = machine_return_spots(&(struct frame){.sp = 64, .return_address = 64}, spots);
+    if (!source->request->trigger.function)
+        count = is_triggered(source->request);
+    bool fits = true;
+    for (size_t i = 0; i < count && fits; i++)
+        fits = trap_arm(&traps[i], getpid(), spots[i], error);
+    struct meter meter = {0};
+    struct meter_setup setup = {.roster = &state->roster, .scope = METER_ALL};
+    fits = fits && meter_open(&meter, &setup, getpid(), error);
+    meter_close(&meter);
+    for (size_t i = 0; i < count; i++)
+        trap_close(&traps[i]);
+    return fits;
+}
+
+static bool check_roster(const struct source *source, struct error *error)
+{
+    const struct roster *roster = &((struct state *)source->state)->roster;
+    for (size_t i = 0; i < roster->events.count; i++)
+        if (!check_event(&roster->events.items[i], &roster->entries[i],
+                         is_triggered(source->request), error))
+            return false;
+    return try_together(source, error);
+}
+
+static bool function_open(struct source *source, struct error *error)
+{
+    const struct request *request = source->request;
+    struct state *state = source->state = ARENA_NEW(source->arena, struct state, 1);
+    if (!check_request(request, error))
+        return false;
+    launcher_raise_file_limit(source->launcher);
+    if (!roster_make(source, &state->roster, error) || !check_roster(source, error))
+        return false;
+    state->targets =
+        targets_make(source->arena, &request->trigger, &state->roster.events, source->notes);
+    for (size_t i = 0; i < request->command_count; i++)
+        if (!targets_check(&state->targets, &request->commands[i], error))
+            return false;
+    if (state->targets.items[TARGET_START].query.typed)
+        ARENA_PUSH(source->arena, source->quantities.items, source->quantities.count)->name =
+            "calls";
+    return guard_start(&state->guard, error);
+}
+
+static void settle(struct run *run)
+{
+    tracer_settle(&run->tracer);
+    ledger_read(&run->ledger, &run->plain, &run->ledger.total);
+}
+
+static void report_interval(struct run *run, uint64_t elapsed)
+{
+    const struct source_listener *listener = &run->source->listener;
+    struct arena scratch = {0};
+    struct batch batch = {.arena = &scratch};
+    ledger_report_interval(&run->ledger, &batch);
+    if (listener->interval)
+        listener->interval(listener->context, &batch, (double)elapsed / NS_PER_SECOND);
+    arena_release(&scratch);
+}
+
+static uint64_t wake(void *context, uint64_t elapsed)
+{
+    struct run *run = context;
+    uint64_t period = run->source->request->print_interval;
+    tracer_tick(&run->tracer);
+    if (elapsed >= run->next_interval) {
+        settle(run);
+        report_interval(run, elapsed);
+        run->next_interval = (elapsed / period + 1) * period;
+    }
+    return MIN(run->next_interval, elapsed + TICK);
+}
+
+static bool task_changed(void *context, pid_t task, int status)
+{
+    return tracer_handle(&((struct run *)context)->tracer, task, status);
+}
+
+static void prepare_run(struct run *run, struct source *source)
+{
+    struct state *state = source->state;
+    const struct request *request = source->request;
+    *run = (struct run){
+        .source = source,
+        .ledger = {&run->arena, &state->roster, &state->targets, source->notes,
+                   .triggered = is_triggered(request)},
+        .rules = {request, &state->targets, &run->ledger},
+        .tracer = {.rules = &run->rules, .guard = &state->guard},
+        .next_interval = request->print_interval ? request->print_interval : WAKE_NEVER,
+    };
+    ledger_open(&run->ledger);
+    targets_begin_run(&state->targets);
+}
+
+static bool trace_command(struct run *run, const struct command *command, struct outcome *outcome,
+                          struct error *error)
+{
+    struct child child;
+    if (!child_start(run->source->launcher, command->argv, &child, error))
+        return false;
+    struct meter_setup setup = {.roster = run->ledger.roster,
+                                .scope = METER_PLAIN,
+                                .inherit = !run->source->request->no_inherit};
+    if ((!run->ledger.triggered && !meter_open(&run->plain, &setup, child.pid, error)) ||
+        !tracer_seize(&run->tracer, child.pid, error)) {
+        child_cancel(&child);
+        return false;
+    }
+    struct wait_hooks hooks = {.context = run, .wake = wake, .task_changed = task_changed};
+    bool ran = child_wait(&child, &hooks, outcome, error);
+    tracer_release(&run->tracer);
+    settle(run);
+    return ran;
+}
+
+static void note_unreached(const struct source *source, const struct target *target)
+{
+    if (source->request->trigger.function)
+        notes_add(source->notes, "'%s' was never called; a call that was inlined cannot be seen",
+                  target->query.typed);
+    else
+        notes_add(source->notes, "the trigger at '%s' never fired", target->query.typed);
+}
+
+/* A command that failed has its own status to give, and may not have got as far as the symbol. */
+static bool check_targets(struct run *run, const struct outcome *outcome, struct error *error)
+{
+    const struct targets *targets = run->rules.targets;
+    for (size_t i = 0; i < targets->count && !run->ledger.failed; i++) {
+        const struct target *target = &targets->items[i];
+        if (target->found && !target->reached && !target->event)
+            note_unreached(run->source, target);
+        if (target->found || !target->query.typed)
+            continue;
+        target_explain_miss(target, error);
+        if (!target->event && outcome->exit_status == 0)
+            return false;
+        notes_add(run->source->notes, "%s", error_text(&run->arena, error));
+    }
+    return true;
+}
+
+static void report_run(struct run *run, const struct outcome *outcome, struct batch *batch)
+{
+    const struct request *request = run->source->request;
+    if (outcome->survivors > 0 && !request->no_inherit)
+        run->ledger.total.flaw = "a descendant outlived the command";
+    if (request->print_interval)
+        report_interval(run, outcome->real_time);
+    ledger_report_run(&run->ledger, batch);
+    roster_read_usage(run->ledger.roster, outcome, batch);
+}
+
+static bool function_run(struct source *source, const struct command *command, struct batch *batch,
+                         struct outcome *outcome, struct error *error)
+{
+    struct run run;
+    prepare_run(&run, source);
+    bool counted =
+        trace_command(&run, command, outcome, error) && check_targets(&run, outcome, error);
+    if (counted)
+        report_run(&run, outcome, batch);
+    meter_close(&run.plain);
+    arena_release(&run.arena);
+    return counted;
+}
+
+static void function_close(struct source *source)
+{
+    struct state *state = source->state;
+    if (state)
+        guard_stop(&state->guard);
+}
+
+const struct source_ops function_source = {
+    .name = "live",
+    .open = function_open,
+    .run = function_run,
+    .close = function_close,
+};

@@ -1,0 +1,173 @@
+#include "pfcount/source/function/ledger.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "pfcount/source/live/perf.h"
+
+static size_t calls_index(const struct ledger *ledger)
+{
+    return ledger->roster->events.count;
+}
+
+static struct account new_account(const struct ledger *ledger, const char *place)
+{
+    return (struct account){
+        .place = place,
+        .counts = ARENA_NEW(ledger->arena, struct count, calls_index(ledger) + 1),
+        .reported = ARENA_NEW(ledger->arena, struct count, calls_index(ledger) + 1),
+    };
+}
+
+void ledger_open(struct ledger *ledger)
+{
+    ledger->total = new_account(ledger, NULL);
+}
+
+struct account *ledger_add_task(struct ledger *ledger, const char *place)
+{
+    struct account *account = ARENA_NEW(ledger->arena, struct account, 1);
+    *account = new_account(ledger, place);
+    *ARENA_PUSH(ledger->arena, ledger->tasks, ledger->task_count) = account;
+    return account;
+}
+
+void ledger_add_call(const struct ledger *ledger, struct account *account)
+{
+    account->counts[calls_index(ledger)].raw++;
+}
+
+void ledger_fail(struct ledger *ledger, const struct error *error)
+{
+    ledger->failed = true;
+    notes_add(ledger->notes, "%s", error_text(ledger->arena, error));
+}
+
+void ledger_read(struct ledger *ledger, struct meter *meter, struct account *account)
+{
+    struct error error;
+    if (!meter_read(meter, account ? account->counts : NULL)) {
+        error_set(&error, "cannot read a counter: %s", strerror(errno));
+        ledger_fail(ledger, &error);
+    }
+}
+
+static bool is_software(const struct event *event, uint64_t config)
+{
+    return event->kind == EVENT_SOFTWARE && event->encodings->config == config;
+}
+
+/* Whether the kernel's work for a trap shows in the event's count. */
+static bool sees_traps(const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_SOFTWARE:
+        return is_software(event, PERF_COUNT_SW_TASK_CLOCK) ||
+               is_software(event, PERF_COUNT_SW_CPU_CLOCK) ||
+               is_software(event, PERF_COUNT_SW_CPU_MIGRATIONS);
+    case EVENT_TRACEPOINT:
+        return !text_begins(event->canonical, "syscalls:") &&
+               !text_begins(event->canonical, "raw_syscalls:");
+    case EVENT_BREAKPOINT:
+        return false;
+    default:
+        return event->levels & LEVEL_KERNEL;
+    }
+}
+
+static void weaken(struct reading *reading, enum quality quality, const char *reason)
+{
+    if (quality > reading->quality) {
+        reading->quality = quality;
+        reading->reason = reason;
+    }
+}
+
+static bool is_missing(const struct target *target)
+{
+    return target->query.typed && !target->found;
+}
+
+static void judge_event(const struct ledger *ledger, const struct account *account,
+                        struct reading *reading)
+{
+    const struct event *event = &ledger->roster->events.items[reading->quantity];
+    if (is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES)) {
+        uint64_t own = reading->count.raw - MIN(reading->count.raw, account->stops);
+        reading->count.raw = MAX(own, account->reported[reading->quantity].raw);
+        weaken(reading, QUALITY_APPROXIMATE, "less one for each trap");
+    } else if (ledger->triggered && sees_traps(event)) {
+        weaken(reading, QUALITY_APPROXIMATE, "includes the traps");
+    }
+    if (account->late)
+        weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
+    if (event->symbol &&
+        is_missing(&ledger->targets->items[targets_index_of(ledger->targets, event)]))
+        weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
+}
+
+/* A plain event is counted by the kernel alone, whatever becomes of the tracing. */
+static bool depends_on_tracing(const struct ledger *ledger, size_t quantity)
+{
+    return ledger->triggered || ledger->roster->events.items[quantity].symbol;
+}
+
+static void judge(const struct ledger *ledger, const struct account *account,
+                  struct reading *reading)
+{
+    if (reading->quantity != calls_index(ledger))
+        judge_event(ledger, account, reading);
+    if (ledger->failed && depends_on_tracing(ledger, reading->quantity))
+        weaken(reading, reading->count.raw > 0 ? QUALITY_PARTIAL : QUALITY_NOT_COUNTED,
+               "a task could not be followed");
+    const char *flaw = account->flaw ? account->flaw : ledger->total.flaw;
+    if (flaw)
+        weaken(reading, QUALITY_PARTIAL, flaw);
+    if (is_missing(&ledger->targets->items[TARGET_START]))
+        weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
+}
+
+static bool has_reading(const struct ledger *ledger, size_t quantity)
+{
+    if (quantity == calls_index(ledger))
+        return ledger->targets->items[TARGET_START].query.typed != NULL;
+    return ledger->roster->entries[quantity].method == METHOD_COUNTER;
+}
+
+static void report_account(const struct ledger *ledger, struct account *account, bool is_interval,
+                           struct batch *batch)
+{
+    size_t place = account->place ? batch_add_place(batch, "%s", account->place) : NO_PLACE;
+    for (size_t i = 0; i <= calls_index(ledger); i++) {
+        if (!has_reading(ledger, i))
+            continue;
+        struct reading *reading = batch_add(batch, i);
+        reading->place = place;
+        reading->count = account->counts[i];
+        judge(ledger, account, reading);
+        if (is_interval) {
+            reading->count = count_since(account->reported[i], reading->count);
+            count_add(&account->reported[i], reading->count);
+        }
+    }
+}
+
+static void report(struct ledger *ledger, bool is_interval, struct batch *batch)
+{
+    for (size_t i = 0; i < ledger->task_count; i++)
+        report_account(ledger, ledger->tasks[i], is_interval, batch);
+    if (ledger->task_count == 0)
+        report_account(ledger, &ledger->total, is_interval, batch);
+}
+
+void ledger_report_interval(struct ledger *ledger, struct batch *batch)
+{
+    report(ledger, true, batch);
+}
+
+void ledger_report_run(struct ledger *ledger, struct batch *batch)
+{
+    report(ledger, false, batch);
+}

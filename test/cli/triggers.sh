@@ -1,0 +1,101 @@
+#!/bin/bash
+# pfmon's code triggers, and mem:SYMBOL. `calls phases N` makes 1,000 steps, and then N times:
+# begin, 3 steps, finish, 10 steps.
+# shellcheck source=test/cli/function_lib.sh
+. "$(dirname "$0")/function_lib.sh"
+
+START=--trigger-code-start-address
+STOP=--trigger-code-stop-address
+
+address_of() {
+    nm "$(command -v calls)" | awk -v name="$1" '$3 == name { print "0x" $1 }'
+}
+
+test_start_and_stop_fire_once() {
+    expect_steps 3 1 $START begin $STOP finish calls phases 5
+}
+
+test_repeat() {
+    expect_steps 15 5 $START begin $STOP finish --trigger-code-repeat calls phases 5
+}
+
+test_start_alone() {
+    expect_steps 65 1 $START begin calls phases 5
+}
+
+test_stop_alone() {
+    count_steps 0 $STOP finish calls phases 5
+    expect_json '[.results[].value] == [1003]'
+}
+
+test_new_tasks_inherit_the_counting() {
+    expect_steps 104 1 $START main calls threads 2
+    expect_steps 104 1 $START main calls forks 2
+}
+
+test_addresses_are_those_of_nm() {
+    need nm
+    expect_steps 3 1 $START "$(address_of begin)" $STOP "$(address_of finish)" calls phases 5
+    expect_steps 6 2 --function "calls:$(address_of three)" -c 'calls plain 2'
+    run 125 pfcount -e page-faults $START "$(address_of begin)" -c 'calls phases 1'
+    expect_match err 'PROGRAM:0x'
+    run 125 pfcount -e page-faults $START "$(address_of tally)" calls phases 1
+    expect_match err 'has no code at'
+}
+
+test_trigger_that_never_fires() {
+    expect_steps 65 1 $START begin $STOP unused calls phases 5
+    expect_json '.notes | any(test("unused. never fired"))'
+}
+
+test_symbols_in_a_pie() {
+    need_traps
+    for scenario in threads forks; do
+        run 0 as_user pfcount -e mem:step:x,mem:three:x,mem:tally:w,mem:flags:w calls $scenario 5
+        expect_equal "$(awk '{ print $1 }' out | xargs)" '260 20 20 20'
+    done
+}
+
+test_length_of_a_watched_variable() {
+    need_traps
+    run 0 pfcount -e mem:flags/1:w calls plain 5
+    expect_equal "$(count_of mem:flags/1:w)" 0
+}
+
+test_symbols_in_libraries() {
+    need_traps
+    run 0 pfcount -e mem:library_work:x,mem:plugin_work:x -c 'calls library 3; calls plugin 4'
+    expect_equal "$(awk '{ print $1 }' out | xargs)" '3 4'
+}
+
+test_other_events_count_as_in_a_plain_run() {
+    need_traps
+    need setarch
+    setarch -R true || skip "address randomisation cannot be turned off"
+    run 0 setarch -R pfcount -e page-faults calls-static pages
+    local plain
+    plain=$(count_of page-faults)
+    run 0 setarch -R pfcount -e page-faults,mem:work:x calls-static pages
+    expect_equal "$(count_of page-faults) $(count_of mem:work:x)" "$plain 1"
+}
+
+test_unknown_symbol() {
+    need_traps
+    run 125 pfcount -e mem:writen:w hits threads 0 1
+    expect_match err "did you mean 'written'"
+    run 125 pfcount -e mem:per_thread:w calls plain 1
+    expect_match err thread-local
+    run 125 pfcount -e page-faults,mem:no_such_symbol:w -c true
+    expect_equal "$(count_of mem:no_such_symbol:w)" n/a
+    expect_between "$(count_of page-faults)" 1 100000
+}
+
+test_options_that_symbols_cannot_serve() {
+    need_traps
+    for option in --system-wide --per-task --split=runs --trigger-start-delay=1; do
+        run 125 pfcount $option -e mem:step:x calls plain 1
+        expect_match err 'mem:SYMBOL cannot be used with'
+    done
+}
+
+run_tests "$@"
