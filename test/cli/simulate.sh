@@ -97,7 +97,7 @@ test_a_survivor_makes_the_count_partial() {
 }
 
 test_streams_and_status_pass_through() {
-    echo in | simulate 3 -o counts -c 'read -r line; echo "$line"; echo error >&2; exit 3'
+    echo in | simulate 3 -o counts -c 'cat; echo error >&2; exit 3'
     expect_equal "$(cat out err | xargs)" 'in error'
     simulate 139 -e instructions -c 'kill -SEGV $$'
     expect_match out '^[0-9]+ instructions'
@@ -121,9 +121,9 @@ test_a_signal_gives_counts_and_leaves_no_file() {
     TMPDIR=tmp pfcount --simulate -e instructions -c ': >started; while :; do :; done' >out 2>err &
     wait_until test -e started
     kill -TERM $!
-    run_status=0
-    wait $! || run_status=$?
-    expect_equal $run_status 143
+    local status=0
+    wait $! || status=$?
+    expect_equal $status 143
     expect_match out '^[0-9]+ instructions'
     expect_equal "$(ls -A tmp)" ''
 }

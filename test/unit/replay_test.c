@@ -46,7 +46,8 @@ static void run_one_period(struct model_counter *counter, uint64_t period)
     dump(counter, "write");
     uint64_t before_read = draw(counter, period);
     advance(counter, before_read, "read");
-    advance(counter, period - before_read + draw(counter, 64) - 1, "interrupt");
+    uint64_t skid = draw(counter, 64) - 1;
+    advance(counter, MIN(period - before_read + skid, MARK), "interrupt");
 }
 
 static uint64_t replay(FILE *log)

@@ -94,7 +94,7 @@ bool setup_for_program(struct setup *setup, struct arena *arena, const char *pro
 {
     /* cachegrind is several times faster, but doubles its counts at a fork and loses them at exec.
      */
-    setup->by_callgrind = true;
+    setup->by_callgrind = function || !program_runs_alone(arena, program);
     if (!function)
         return true;
     struct words functions = {arena, &setup->functions};
