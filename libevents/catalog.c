@@ -31,9 +31,11 @@ struct entries catalog_list(struct arena *arena, const struct scope *scope)
     struct entries entries = {0};
     if (!scope->pmu)
         generic_list(arena, &entries);
-    for (size_t i = 0; i < scope->tables.count; i++)
-        if (!is_repeat(scope, &scope->tables.items[i]))
-            table_list(arena, &scope->tables.items[i], &entries);
+    for (size_t i = 0; i < scope->tables.count; i++) {
+        const struct table *table = &scope->tables.items[i];
+        if (!is_repeat(scope, table))
+            table->reader->list(arena, table, &entries);
+    }
     if (!scope->pmu) {
         sysfs_list(arena, &entries);
         tracefs_list(arena, &entries);

@@ -159,17 +159,22 @@ static bool check_attribute(struct arena *arena, const struct event_info *info,
     return offer(arena, key, info->masks, info->mask_count, error);
 }
 
-/* Replaces the reader's cause with a better one, where there is one. */
-static bool explain(struct arena *arena, const struct event_info *info,
-                    const struct event_choice *choice, struct error *error)
+static bool check_attributes(struct arena *arena, const struct event_info *info,
+                             const struct event_choice *choice, struct error *error)
 {
     for (size_t i = 0; i < choice->attribute_count; i++)
         if (!check_attribute(arena, info, choice->attributes[i], error))
             return false;
-    bool has_values = false;
-    for (size_t i = 0; i < choice->attribute_count; i++)
-        has_values |= strchr(choice->attributes[i], '=') != NULL;
-    if (info->mask_count > 0 && !has_values && !names_a_mask(info, choice))
+    return true;
+}
+
+/* Replaces the reader's cause with a better one, where there is one. */
+static bool explain(struct arena *arena, const struct event_info *info,
+                    const struct event_choice *choice, struct error *error)
+{
+    if (!check_attributes(arena, info, choice, error))
+        return false;
+    if (choice->attribute_count == 0 && info->mask_count > 0)
         error_set(error, "%s needs a unit mask", info->name);
     return offer(arena, "", info->masks, info->mask_count, error);
 }
@@ -187,14 +192,28 @@ static bool encode_choice(struct arena *arena, const struct entry *entry,
     return encoded->spelling;
 }
 
-bool match_encode(struct arena *arena, const struct match *match, unsigned levels,
-                  struct encoded *encoded, struct error *error)
+static bool respell(struct arena *arena, const struct match *match, struct event_choice *choice,
+                    struct error *error)
 {
     const struct cpu_model *model = match->entry.table->model;
     if (match->choice.attribute_count > MAX_ATTRIBUTES)
         return error_set(error, "more than %d unit masks and modifiers", MAX_ATTRIBUTES);
-    struct event_choice choice = choice_copy(arena, &match->choice, NULL);
-    if (model->respell && !model->respell(arena, &choice, error))
+    *choice = choice_copy(arena, &match->choice, NULL);
+    return !model->respell || model->respell(arena, choice, error);
+}
+
+bool match_check(struct arena *arena, const struct match *match, struct error *error)
+{
+    struct event_choice choice = {0};
+    struct event_info info = with_masks(arena, match->entry);
+    return respell(arena, match, &choice, error) && check_attributes(arena, &info, &choice, error);
+}
+
+bool match_encode(struct arena *arena, const struct match *match, unsigned levels,
+                  struct encoded *encoded, struct error *error)
+{
+    struct event_choice choice = {0};
+    if (!respell(arena, match, &choice, error))
         return false;
     if (encode_choice(arena, &match->entry, &choice, levels, encoded, error))
         return true;

@@ -33,5 +33,8 @@ struct encoded {
 bool match_encode(struct arena *arena, const struct match *match, unsigned levels,
                   struct encoded *encoded, struct error *error);
 
+/* Whether the event has every unit mask and modifier named, even if they do not encode together. */
+bool match_check(struct arena *arena, const struct match *match, struct error *error);
+
 /* The models that the matches belong to, as "skl, skx". */
 const char *matches_owners(struct arena *arena, const struct matches *matches);

@@ -150,11 +150,3 @@ void table_describe(struct arena *arena, struct entry *entry, bool with_masks)
     if (table->model->describe)
         table->model->describe(&entry->info);
 }
-
-void table_list(struct arena *arena, const struct table *table, struct entries *entries)
-{
-    size_t first = entries->count;
-    table->reader->list(arena, table, entries);
-    for (size_t i = first; i < entries->count; i++)
-        table_describe(arena, &entries->items[i], false);
-}

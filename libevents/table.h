@@ -62,8 +62,5 @@ bool table_is_hosts(const struct table *table);
 /* The name under which --pmu reaches it. */
 const char *table_owner(const struct table *table);
 
-/* Each event, as its model describes it, without masks. */
-void table_list(struct arena *arena, const struct table *table, struct entries *entries);
-
 /* Applies the model's account to an event that the reader has found, with its masks or without. */
 void table_describe(struct arena *arena, struct entry *entry, bool with_masks);

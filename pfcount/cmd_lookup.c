@@ -1,18 +1,79 @@
 #include "pfcount/cmd_lookup.h"
 
-#include "libevents/generic.h"
-#include "libevents/sysfs.h"
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pfcount/cmd_lookup_host.h"
+#include "pfcount/cmd_lookup_search.h"
+#include "pfcount/cmd_lookup_status.h"
+
+static void add_blocks(struct arena *arena, const struct search *search, struct lookup *lookup)
+{
+    bool tried_tracepoint = false;
+    for (size_t i = 0; i < search->matches.count; i++) {
+        const struct match *match = &search->matches.items[i];
+        bool is_tracepoint = text_same(match->entry.info.pmu, "tracepoint");
+        *ARENA_PUSH(arena, lookup->events, lookup->event_count) =
+            status_examine(&search->query, match, !(is_tracepoint && tried_tracepoint));
+        tried_tracepoint |= is_tracepoint;
+    }
+}
+
+/* Each name is listed as -e would take it. */
+static void add_names(struct arena *arena, const struct search *search, struct lookup *lookup)
+{
+    bool needs_pmu = search->elsewhere || strstr(search->query.spec->name, "::");
+    for (size_t i = 0; i < search->matches.count; i++) {
+        struct entry entry = search->matches.items[i].entry;
+        if (entry.table)
+            table_describe(arena, &entry, lookup->mode == MODE_LONG_LIST);
+        if (needs_pmu)
+            entry.info.name = arena_printf(arena, "%s::%s", entry.info.pmu, entry.info.name);
+        ARENA_PUSH(arena, lookup->events, lookup->event_count)->info = entry.info;
+    }
+}
+
+static int look_up_events(struct arena *arena, const struct request *request,
+                          const struct cpu_model *model, FILE *out, struct error *error)
+{
+    struct event_spec spec = {
+        .name = text_trim(arena_strdup(arena, request->pattern ? request->pattern : "")),
+        .levels = request->levels,
+    };
+    struct events events = {0};
+    struct search search = {request, .query = query_make(arena, &spec, model, &events, error)};
+    bool is_list = request->mode != MODE_EVENT_INFO;
+    enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
+    if (status != SEARCH_FOUND)
+        return (int)status;
+    struct lookup lookup = {.mode = request->mode, .metrics = search.metrics};
+    (is_list ? add_names : add_blocks)(arena, &search, &lookup);
+    (request->output.format == FORMAT_JSON ? lookup_print_json : lookup_print_text)(out, arena,
+                                                                                    &lookup);
+    return 0;
+}
+
+static bool check_request(const struct request *request, struct error *error)
+{
+    if (request->output.format != FORMAT_TEXT && request->output.format != FORMAT_JSON) {
+        error_set(error, "a lookup is printed only as text or JSON");
+        return error_remedy(error, "use --format json");
+    }
+    if (request->pattern && strlen(request->pattern) > MAX_EVENT_NAME)
+        return error_set(error, "the pattern is longer than %d bytes", MAX_EVENT_NAME);
+    return true;
+}
 
 int cmd_lookup(struct arena *arena, const struct request *request, FILE *out, struct error *error)
 {
-    if (request->mode != MODE_LIST || request->pattern) {
-        error_set(error, "only -l without a pattern is available");
-        return 125;
-    }
-    struct entries entries = {0};
-    generic_list(arena, &entries);
-    sysfs_list(arena, &entries);
-    for (size_t i = 0; i < entries.count; i++)
-        fprintf(out, "%s\n", entries.items[i].info.name);
+    const struct cpu_model *model = request->pmu ? model_named(arena, request->pmu, error) : NULL;
+    if ((request->pmu && !model) || !check_request(request, error))
+        return SEARCH_BAD_INPUT;
+    if (request->mode != MODE_HOST_INFO)
+        return look_up_events(arena, request, model, out, error);
+    struct lookup_host host = lookup_host(arena, model);
+    (request->output.format == FORMAT_JSON ? lookup_print_host_json
+                                           : lookup_print_host_text)(out, arena, &host);
     return 0;
 }
