@@ -96,7 +96,7 @@ bool cell_to_time(const char *cell, uint64_t *time, struct error *error)
 {
     char text[NUMBER_SIZE] = "";
     if (strlen(cell) < sizeof text)
-        memcpy(text, cell, strlen(cell));
+        memcpy(text, cell, strlen(cell) + 1);
     char *comma = strchr(text, ',');
     if (comma)
         *comma = '.';
