@@ -1,0 +1,69 @@
+#include "pfcount/plan/fit.h"
+
+#include <string.h>
+
+#include "pfcount/plan/assign.h"
+
+const char *event_family(const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_CORE:
+        return "core";
+    case EVENT_BREAKPOINT:
+        return "breakpoint";
+    case EVENT_UNCORE:
+        return event->limits.pool ? event->limits.pool : event->encodings[0].device;
+    default:
+        return NULL;
+    }
+}
+
+bool same_family(const struct event *a, const struct event *b)
+{
+    return event_family(a) && event_family(b) && strcmp(event_family(a), event_family(b)) == 0;
+}
+
+struct event_refs family_members(struct arena *arena, struct event_refs events,
+                                 const struct event *member)
+{
+    struct event_refs family = {0};
+    for (size_t i = 0; i < events.count; i++)
+        if (same_family(events.items[i], member))
+            event_refs_add(arena, &family, events.items[i]);
+    return family;
+}
+
+struct event_refs family_heads(struct arena *arena, struct event_refs events)
+{
+    struct event_refs heads = {0};
+    for (size_t i = 0; i < events.count; i++) {
+        size_t head = 0;
+        while (head < heads.count && !same_family(heads.items[head], events.items[i]))
+            head++;
+        if (head == heads.count && event_family(events.items[i]))
+            event_refs_add(arena, &heads, events.items[i]);
+    }
+    return heads;
+}
+
+bool fits_model(struct event_refs events, struct error *why)
+{
+    struct arena scratch = {0};
+    bool fits =
+        assign_counters(events.items, events.count, ARENA_NEW(&scratch, int, events.count), why);
+    arena_release(&scratch);
+    return fits;
+}
+
+bool fits_at_once(const struct planner *planner, struct event_refs events, struct error *why)
+{
+    bool fits = fits_model(events, why);
+    struct arena scratch = {0};
+    struct event_refs heads = family_heads(&scratch, events);
+    for (size_t i = 0; fits && planner->trial && i < heads.count; i++) {
+        struct event_refs family = family_members(&scratch, events, heads.items[i]);
+        fits = family.count == 1 || planner->trial(planner->trial_context, family, false, why);
+    }
+    arena_release(&scratch);
+    return fits;
+}

@@ -1,0 +1,15 @@
+/* Whether events can count at once, by the model's limits and by the kernel's word. */
+#pragma once
+
+#include "pfcount/plan/plan.h"
+
+/* The counters that an event competes for, by name; NULL if there is no end to them. */
+const char *event_family(const struct event *event);
+bool same_family(const struct event *a, const struct event *b);
+struct event_refs family_members(struct arena *arena, struct event_refs events,
+                                 const struct event *member);
+/* One member of each family. */
+struct event_refs family_heads(struct arena *arena, struct event_refs events);
+
+bool fits_model(struct event_refs events, struct error *why);
+bool fits_at_once(const struct planner *planner, struct event_refs events, struct error *why);

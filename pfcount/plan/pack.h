@@ -1,0 +1,16 @@
+/* Packs groups into the fewest sets that fit. */
+#pragma once
+
+#include "pfcount/plan/plan.h"
+
+struct group_refs {
+    struct plan_group **items;
+    size_t count;
+};
+
+/* Gives each group one set, numbered from 0, and returns how many there are. */
+size_t pack_groups(const struct planner *planner, struct group_refs groups);
+
+/* Lets a packed group count all the time, if every set has room for it. */
+bool pack_into_every_set(const struct planner *planner, struct group_refs groups, size_t set_count,
+                         struct plan_group *group);

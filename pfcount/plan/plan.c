@@ -1,0 +1,175 @@
+#include "pfcount/plan/plan.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "pfcount/plan/fit.h"
+#include "pfcount/plan/groups.h"
+#include "pfcount/plan/pack.h"
+
+/* The kernel never multiplexes breakpoints, so pfcount rotates them even unasked. */
+#define DEFAULT_TURN (4 * NS_PER_MS)
+
+static enum sharing sharing_if_crowded(const struct request *request, const struct event *event)
+{
+    if (request->split == SPLIT_RUNS)
+        return SHARING_RUNS;
+    if (request->switch_timeout || event->kind == EVENT_BREAKPOINT)
+        return SHARING_TIMER;
+    bool has_boxes = event->kind == EVENT_UNCORE && event->encoding_count > 1;
+    return request->split == SPLIT_BOXES && has_boxes ? SHARING_BOXES : SHARING_KERNEL;
+}
+
+static bool has_family(const struct plan_group *group, const struct event *head)
+{
+    for (size_t i = 0; i < group->members.count; i++)
+        if (same_family(group->members.items[i], head))
+            return true;
+    return false;
+}
+
+static struct group_refs groups_sharing(struct arena *arena, struct group_refs groups,
+                                        enum sharing sharing, const struct event *family)
+{
+    struct group_refs chosen = {0};
+    for (size_t i = 0; i < groups.count; i++)
+        if (groups.items[i]->sharing == sharing && (!family || has_family(groups.items[i], family)))
+            *ARENA_PUSH(arena, chosen.items, chosen.count) = groups.items[i];
+    return chosen;
+}
+
+/* The kernel multiplexes without a plan, so its sets are worked out only to be shown. */
+static bool is_crowded(const struct planner *planner, struct event_refs family, struct plan *plan)
+{
+    const struct request *request = planner->request;
+    bool is_shown = request->mode == MODE_PLAN || request->verbose;
+    struct error why;
+    if ((sharing_if_crowded(request, family.items[0]) == SHARING_KERNEL && !is_shown) ||
+        fits_at_once(planner, family, &why))
+        return false;
+    notes_add(&plan->collisions, "%s", error_text(planner->arena, &why));
+    return true;
+}
+
+static bool split_boxes(const struct planner *planner, struct group_refs groups, struct plan *plan,
+                        struct error *error)
+{
+    size_t set_count = pack_groups(planner, groups);
+    const struct event *event = groups.items[0]->members.items[0];
+    if (set_count > event->encoding_count) {
+        error_set(error, "the events need %zu sets, but there are only %zu boxes for %s", set_count,
+                  event->encoding_count, event->name);
+        return error_remedy(error, "use --split time or --split runs");
+    }
+    for (size_t i = 0; i < groups.count; i++) {
+        groups.items[i]->box_stride = set_count;
+        pack_into_every_set(planner, groups, set_count, groups.items[i]);
+    }
+    plan->set_count = MAX(plan->set_count, set_count);
+    return true;
+}
+
+static bool mark_crowded(const struct planner *planner, struct group_refs groups, struct plan *plan,
+                         struct error *error)
+{
+    struct event_refs events = {0};
+    for (size_t i = 0; i < groups.count; i++)
+        event_refs_append(planner->arena, &events, groups.items[i]->members);
+    struct event_refs heads = family_heads(planner->arena, events);
+    for (size_t h = 0; h < heads.count; h++) {
+        const struct event *head = heads.items[h];
+        if (!is_crowded(planner, family_members(planner->arena, events, head), plan))
+            continue;
+        enum sharing sharing = sharing_if_crowded(planner->request, head);
+        for (size_t i = 0; i < groups.count; i++)
+            if (has_family(groups.items[i], head))
+                groups.items[i]->sharing = MAX(groups.items[i]->sharing, sharing);
+        if (sharing == SHARING_BOXES &&
+            !split_boxes(planner, groups_sharing(planner->arena, groups, sharing, head), plan,
+                         error))
+            return false;
+    }
+    return true;
+}
+
+/* Instructions say best whether two runs did the same work. */
+static void choose_witness(const struct planner *planner, struct group_refs groups,
+                           struct plan *plan)
+{
+    struct group_refs turning = groups_sharing(planner->arena, groups, SHARING_RUNS, NULL);
+    struct plan_group *choice = NULL;
+    const struct event *witness = NULL;
+    for (size_t i = 0; i < groups.count; i++) {
+        for (size_t j = 0; j < groups.items[i]->members.count; j++) {
+            const struct event *event = groups.items[i]->members.items[j];
+            bool is_instructions = metric_input_matches("instructions", event->name);
+            if (is_instructions || (!choice && groups.items[i]->sharing == SHARING_RUNS)) {
+                choice = groups.items[i];
+                witness = event;
+            }
+        }
+    }
+    if (choice && (choice->sharing == SHARING_NONE ||
+                   pack_into_every_set(planner, turning, plan->run_count, choice)))
+        plan->witness = witness;
+}
+
+static bool plan_together(const struct planner *planner, struct group_refs groups,
+                          struct plan *plan, struct error *error)
+{
+    if (!mark_crowded(planner, groups, plan, error))
+        return false;
+    struct arena *arena = planner->arena;
+    size_t by_kernel = pack_groups(planner, groups_sharing(arena, groups, SHARING_KERNEL, NULL));
+    size_t runs = pack_groups(planner, groups_sharing(arena, groups, SHARING_RUNS, NULL));
+    plan->turn_count = pack_groups(planner, groups_sharing(arena, groups, SHARING_TIMER, NULL));
+    plan->run_count = MAX(runs, 1);
+    plan->set_count = MAX(MAX(plan->set_count, by_kernel), MAX(runs, plan->turn_count));
+    if (runs > 1)
+        choose_witness(planner, groups, plan);
+    return true;
+}
+
+/* Appends the turns of one -e. What is not crowded counts in all of them. */
+static void plan_list(const struct planner *planner, struct group_refs groups, struct plan *plan)
+{
+    struct error unused;
+    mark_crowded(planner, groups, plan, &unused);
+    size_t turns =
+        pack_groups(planner, groups_sharing(planner->arena, groups, SHARING_TIMER, NULL));
+    turns = MAX(turns, 1);
+    for (size_t i = 0; i < groups.count; i++) {
+        struct plan_group *group = groups.items[i];
+        group->set_count = group->sharing == SHARING_NONE ? turns : 1;
+        group->first_set += plan->turn_count;
+        group->sharing = SHARING_TIMER;
+    }
+    plan->turn_count += turns;
+    plan->set_count = plan->turn_count;
+}
+
+static size_t list_of(const struct plan_group *group)
+{
+    return group->members.items[0]->spec->list;
+}
+
+bool plan_make(const struct planner *planner, struct event_refs events, struct plan *plan,
+               struct error *error)
+{
+    uint64_t turn = planner->request->switch_timeout;
+    *plan = (struct plan){.set_count = 1, .run_count = 1, .collisions.arena = planner->arena};
+    plan->turn_length = turn ? turn : DEFAULT_TURN;
+    if (!groups_form(planner, events, plan, error))
+        return false;
+    bool by_lists = lists_take_turns(planner, events);
+    struct group_refs groups = {0};
+    for (size_t i = 0; i < plan->group_count; i++) {
+        struct plan_group *group = &plan->groups[i];
+        *ARENA_PUSH(planner->arena, groups.items, groups.count) = group;
+        if (by_lists && (i + 1 == plan->group_count || list_of(group + 1) != list_of(group))) {
+            plan_list(planner, groups, plan);
+            groups.count = 0;
+        }
+    }
+    return by_lists || plan_together(planner, groups, plan, error);
+}

@@ -1,0 +1,72 @@
+/* Sets, which take turns, of groups, which count together. */
+#pragma once
+
+#include "libevents/event.h"
+#include "pfcount/metric/metric.h"
+
+struct event_refs {
+    const struct event **items;
+    size_t count;
+};
+
+/* How a group gets its counters. */
+enum sharing {
+    SHARING_NONE, /* It counts all the time, in every run and on every box. */
+    SHARING_KERNEL,
+    SHARING_TIMER,
+    SHARING_RUNS,
+    SHARING_BOXES,
+};
+
+struct plan_group {
+    struct event_refs members;
+    bool is_typed; /* In braces, rather than gathered for a metric or alone. */
+    enum sharing sharing;
+    /* Unless it shares nothing: its sets. A set of boxes is every box_stride-th from first_set. */
+    size_t first_set;
+    size_t set_count;
+    size_t box_stride;
+};
+
+struct plan {
+    struct plan_group *groups;
+    size_t group_count;
+    size_t set_count;
+    size_t run_count;
+    size_t turn_count;    /* The sets that pfcount switches itself, or 0. */
+    uint64_t turn_length; /* Nanoseconds. */
+    /* Counted in every run to show how alike the runs are; NULL where page faults must do. */
+    const struct event *witness;
+    struct notes collisions; /* Why one set is not enough. */
+};
+
+/* Asks the kernel whether events can count at once; `as_typed` if they are a group in braces. */
+typedef bool trial_function(void *context, struct event_refs events, bool as_typed,
+                            struct error *why);
+
+struct planner {
+    struct arena *arena;
+    const struct request *request;
+    const struct metrics *metrics;
+    struct notes *notes;
+    trial_function *trial; /* NULL to plan from the model alone. */
+    void *trial_context;
+};
+
+bool plan_make(const struct planner *planner, struct event_refs events, struct plan *plan,
+               struct error *error);
+
+bool group_is_in_set(const struct plan_group *group, size_t set);
+bool group_uses_box(const struct plan_group *group, size_t box);
+unsigned group_box_count(const struct plan_group *group);
+
+/*
+ * A group opens once for each hybrid core PMU or uncore box: a slice. Its widest member has an
+ * encoding for each slice; another has one there, or NULL.
+ */
+const struct event *widest_member(struct event_refs members);
+const struct encoding *slice_encoding(const struct event *event, const struct event *widest,
+                                      size_t slice);
+
+void event_refs_add(struct arena *arena, struct event_refs *refs, const struct event *event);
+void event_refs_append(struct arena *arena, struct event_refs *refs, struct event_refs more);
