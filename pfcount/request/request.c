@@ -41,6 +41,11 @@ struct command shell_command(struct arena *arena, const char *line)
     return (struct command){argv, line};
 }
 
+bool request_has_trigger(const struct request *request)
+{
+    return request->trigger.function || request->trigger.start || request->trigger.stop;
+}
+
 static bool add_events(struct parser *parser, const char *text)
 {
     struct request *request = parser->request;
@@ -195,6 +200,8 @@ static void set_flags(const struct parser *parser)
     request->trigger.repeat = has(parser, OPT_CODE_REPEAT);
     request->assume_wraps = has(parser, OPT_ASSUME_WRAPS);
     request->reconcile = has(parser, OPT_RECONCILE);
+    if (request->output.file && strcmp(request->output.file, "-") == 0)
+        request->output.file = NULL;
     request->output.append = has(parser, OPT_APPEND);
     request->output.with_header = has(parser, OPT_WITH_HEADER);
     request->output.show_time = has(parser, OPT_SHOW_TIME);

@@ -135,3 +135,5 @@ bool request_parse(struct arena *arena, int argc, char **argv, struct request *r
                    struct error *error);
 
 struct command shell_command(struct arena *arena, const char *line);
+
+bool request_has_trigger(const struct request *request);

@@ -75,6 +75,8 @@ struct batch {
 struct reading *batch_add(struct batch *batch, size_t quantity);
 size_t batch_add_place(struct batch *batch, const char *format, ...) PRINTF_LIKE(2, 3);
 
+#define SURVIVOR_REASON "a descendant outlived the command"
+
 /* How a command ended, and what it used. */
 struct outcome {
     int exit_status;    /* As a shell gives it: 128+N for signal N; 0 after --session-timeout. */

@@ -14,6 +14,7 @@ struct source_listener {
     void (*interval)(void *context, const struct batch *batch, double seconds);
     /* Bytes of input read so far; `total` is 0 where it is not known. */
     void (*progress)(void *context, uint64_t done, uint64_t total);
+    bool is_gone; /* The intervals can no longer be written. */
 };
 
 struct source {

@@ -19,8 +19,10 @@ static bool has_many_runs(const struct request *request)
 static void take_over_signals(struct launcher *launcher)
 {
     static const int awaited[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD};
+    /* While a file is being counted, nothing waits for signals, so they must take their course. */
+    bool reads_file = launcher->request->input != NULL;
     sigemptyset(&launcher->awaited);
-    for (size_t i = 0; i < COUNT_OF(awaited); i++)
+    for (size_t i = 0; !reads_file && i < COUNT_OF(awaited); i++)
         sigaddset(&launcher->awaited, awaited[i]);
     /* These two would kill pfcount with the results unprinted; blocked, they become errors. */
     sigset_t blocked = launcher->awaited;

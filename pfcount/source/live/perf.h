@@ -5,10 +5,18 @@
 #include <sys/types.h>
 
 #include "libevents/event.h"
+#include "pfcount/source/launch/launcher.h"
 #include "pfcount/source/reading.h"
 
 /* perf_event_open(2), close-on-exec. */
 int perf_open(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
+
+/* perf_open that raises the soft file limit if it must. `launcher` may be NULL. */
+int perf_open_raising(struct launcher *launcher, struct perf_event_attr *attr, pid_t task, int cpu,
+                      int group_fd);
+
+/* Counts nothing, but keeps time and can own a ring. */
+extern const struct event dummy_event;
 
 /* An enabled, uninherited counter whose reads give a struct count. */
 struct perf_event_attr perf_attr(const struct event *event, const struct encoding *encoding);

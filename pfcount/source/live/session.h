@@ -1,0 +1,8 @@
+/* One stretch of counting: one execution of the command, or one watch of CPUs or processes. */
+#pragma once
+
+#include "pfcount/source/live/live.h"
+
+/* `run` is the set to count under --split runs. The readings are added to `batch`. */
+bool session_run(const struct source *source, const struct command *command, size_t run,
+                 struct batch *batch, struct outcome *outcome, struct error *error);

@@ -1,0 +1,29 @@
+/*
+ * Breaks a launched command's counts down by task. The kernel writes a record of each counter when
+ * a task ends, and others when one is born or renamed.
+ */
+#pragma once
+
+#include "pfcount/source/live/readings.h"
+#include "pfcount/source/live/ring.h"
+
+struct tasks {
+    const struct counters *counters;
+    /* One for each counter of the first target, then one for each CPU, for births and names. */
+    struct ring *rings;
+    struct pollfd *fds;
+    size_t ring_count;
+    size_t counter_count;
+    struct task_record *records;
+    size_t record_count;
+};
+
+bool tasks_open(struct tasks *tasks, const struct counters *counters, struct error *error);
+void tasks_drain(struct tasks *tasks);
+
+/* Returns false if records were lost, so that the first task holds counts of others. */
+bool tasks_add_readings(struct tasks *tasks, const struct roster *roster, const char *command_name,
+                        struct batch *batch);
+void tasks_close(struct tasks *tasks);
+
+const char *task_place(struct arena *arena, const char *name, pid_t pid, pid_t tid);
