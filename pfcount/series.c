@@ -1,0 +1,97 @@
+#include "pfcount/series.h"
+
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "pfcount/say.h"
+
+struct run {
+    size_t command;
+    size_t number; /* From 0, over all commands and warm-ups. */
+    size_t total;
+    bool is_warmup;
+};
+
+static void note_stop(const struct series *series, struct run run, const struct outcome *outcome)
+{
+    const struct source *source = &series->measurement->source;
+    const char *line =
+        source->request->commands ? source->request->commands[run.command].line : NULL;
+    const char *what =
+        outcome->interrupted_by
+            ? "was interrupted"
+            : arena_printf(source->arena, "failed with status %d", outcome->exit_status);
+    notes_add(source->notes, "%srun %zu of %zu%s%s%s %s; the results cover %zu run%s",
+              run.is_warmup ? "warm-up " : "", run.number + 1, run.total, line ? " (" : "",
+              line ? line : "", line ? ")" : "", what, series->runs_counted,
+              text_plural(series->runs_counted));
+}
+
+static void stop(struct series *series, struct run run, const struct outcome *outcome)
+{
+    bool is_own_status = series->measurement->source.request->command_count > 0 && run.total == 1;
+    series->status = outcome->exit_status != 0 || is_own_status
+                         ? outcome->exit_status
+                         : STATUS_SIGNALLED + outcome->interrupted_by;
+    if (run.total > 1)
+        note_stop(series, run, outcome);
+}
+
+static bool stops_series(const struct outcome *outcome)
+{
+    return outcome->exit_status != 0 || outcome->interrupted_by;
+}
+
+static bool run_once(struct series *series, struct run run, struct outcome *outcome,
+                     struct error *error)
+{
+    struct source *source = &series->measurement->source;
+    const struct request *request = source->request;
+    if (run.total > 1)
+        progress_show(series->progress, run.number, run.total, "runs");
+    if (!launcher_prepare(source->launcher, outcome, error))
+        return false;
+    if (run.number > 0 || request->prepare)
+        outcome->interrupted_by = launcher_interrupted(source->launcher);
+    if (outcome->interrupted_by)
+        return true;
+    struct arena arena = {0};
+    struct batch batch = {.arena = &arena};
+    const struct command *command = request->commands ? &request->commands[run.command] : NULL;
+    bool ran = source->ops->run(source, command, &batch, outcome, error);
+    /* A run that was cut short would spoil a mean, but is better than no result at all. */
+    if (ran && !run.is_warmup && (!stops_series(outcome) || series->runs_counted == 0)) {
+        tally_add_run(series->measurement->tally, run.command, &batch, outcome);
+        series->runs_counted++;
+    }
+    arena_release(&arena);
+    return ran;
+}
+
+bool series_run(struct series *series, struct error *error)
+{
+    const struct request *request = series->measurement->source.request;
+    struct result *result = &series->measurement->result;
+    size_t commands = MAX(request->command_count, 1);
+    struct run run = {.total = commands * ((size_t)request->warmup + request->repeat)};
+    struct outcome outcome = {0};
+    bool ran = true;
+    for (; run.number < run.total; run.number++) {
+        /* Each round starts one command further on, so that drift favours none. */
+        size_t round = run.number / commands;
+        run.command = (run.number + round) % commands;
+        run.is_warmup = round < request->warmup;
+        ran = run_once(series, run, &outcome, error);
+        if (!ran || stops_series(&outcome))
+            break;
+    }
+    progress_clear(series->progress);
+    if (!ran)
+        series->status = outcome.not_started ? outcome.exit_status : STATUS_FAILED;
+    else if (stops_series(&outcome))
+        stop(series, run, &outcome);
+    tally_finish(series->measurement->tally);
+    if (series->status != 0 && result->command_count > 0)
+        result->commands[run.command].outcome.exit_status = series->status;
+    return ran;
+}
