@@ -60,7 +60,7 @@ static const char *make_folder(struct arena *arena, struct error *error)
     return folder;
 }
 
-bool ledger_open(struct ledger *ledger, struct arena *arena, const struct setup *setup,
+bool ledger_start(struct ledger *ledger, struct arena *arena, const struct setup *setup,
                  struct error *error)
 {
     *ledger = (struct ledger){.arena = arena, .setup = setup, .watch = -1};

@@ -26,7 +26,7 @@ struct ledger {
     size_t starting_count;
 };
 
-bool ledger_open(struct ledger *ledger, struct arena *arena, const struct setup *setup,
+bool ledger_start(struct ledger *ledger, struct arena *arena, const struct setup *setup,
                  struct error *error);
 
 /* Takes the profiles written so far, which an exec in their process would soon overwrite. */
