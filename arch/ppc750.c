@@ -8,7 +8,7 @@ static const struct model_event ppc750_events[] = {
     {"HOLD", 0, "Nothing: the counter keeps its value",
      .note = "on this CPU, select 0 stops the counter, so it always counts 0"},
     {"CPU_CYCLES", 1, .description = "Clock cycles"},
-    {"INSTR_COMPLETED", 2, "Instructions completed",
+    {"INSTRUCTIONS_COMPLETED", 2, "Instructions completed",
      .note = "it leaves out folded branches, which never reach the completion queue"},
     {"INSTR_DISPATCHED", 4, "Instructions dispatched",
      .note = "it includes instructions on a mispredicted path, which never complete"},
@@ -44,7 +44,7 @@ static const struct model_event ppc750_events[] = {
 
 static const struct generic_meaning ppc750_generics[] = {
     {"cycles", "CPU_CYCLES"},
-    {"instructions", "INSTR_COMPLETED"},
+    {"instructions", "INSTRUCTIONS_COMPLETED"},
     {"branch-misses", "BRANCHES_MISPREDICTED"},
     {"L1-icache-load-misses", "L1I_MISSES"},
     {"iTLB-load-misses", "ITLB_MISSES"},

@@ -8,7 +8,7 @@ TRACE=$FIXTURES/psim-clear.trace
 expect_sample_counts() {
     expect_equal "$(cut -d '#' -f 1 out | xargs)" "117 instructions 10 branches 30 loads 40 stores \
 110 memory-accesses 20 fpu-instructions 20 fp-loads-stores 20 multiple-string 10 cache-ops \
-117 INSTR_COMPLETED 70 LOADS_STORES_COMPLETED 20 FPU_INSTR_COMPLETED"
+117 INSTRUCTIONS_COMPLETED 70 LOADS_STORES_COMPLETED 20 FPU_INSTR_COMPLETED"
 }
 
 test_the_sample_is_counted() {

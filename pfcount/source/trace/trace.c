@@ -23,7 +23,7 @@ static const char *const event_names[EVENT_COUNT] = {
     [PSIM_FP_LOADS_STORES] = "fp-loads-stores",
     [PSIM_MULTIPLE_STRING] = "multiple-string",
     [PSIM_CACHE_OPS] = "cache-ops",
-    [PPC750_INSTRUCTIONS] = "INSTR_COMPLETED",
+    [PPC750_INSTRUCTIONS] = "INSTRUCTIONS_COMPLETED",
     [PPC750_LOADS_STORES] = "LOADS_STORES_COMPLETED",
     [PPC750_FPU_INSTRUCTIONS] = "FPU_INSTR_COMPLETED",
 };
