@@ -55,4 +55,6 @@ function execve
     syscall
     .size execve, . - execve
 #endif
+    .data                       /* Valgrind reads no symbols from a program without data. */
+    .byte 0
     .section .note.GNU-stack, "", %progbits
