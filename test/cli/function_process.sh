@@ -23,7 +23,7 @@ test_signals_during_traps_lose_no_call() {
 
 test_state_of_the_command() {
     need_traps
-    local show='grep -E "^Sig(Blk|Ign)" /proc/$$/status; ls /proc/$$/fd; ulimit -n; calls plain 1'
+    local show='grep -E "^Sig(Blk|Ign)" /proc/self/status; ls /proc/self/fd; ulimit -n; calls plain 1'
     ulimit -Sn 200
     sh -c "$show" >expected
     run 0 pfcount -o counts -e page-faults --function three -c "$show"

@@ -4,13 +4,12 @@
 
 #include "base/clock.h"
 #include "pfcount/source/function/tracer.h"
-#include "pfcount/source/live/host.h"
 
 #define TICK (100 * NS_PER_MS)
 
 struct state {
     struct roster roster;
-    struct targets targets;
+    struct landmarks landmarks;
     struct guard guard;
 };
 
@@ -22,13 +21,8 @@ struct run {
     struct tracer tracer;
     /* Without triggers, the events that need no symbol count as they do in a plain run. */
     struct meter plain;
-    uint64_t next_interval;
+    uint64_t last_interval, next_interval;
 };
-
-static bool is_triggered(const struct request *request)
-{
-    return request->trigger.function || request->trigger.start || request->trigger.stop;
-}
 
 static const char *unsupported_option(const struct request *request)
 {
@@ -40,7 +34,7 @@ static const char *unsupported_option(const struct request *request)
         return "--trigger-start-delay";
     if (request->switch_timeout || request->split != SPLIT_TIME)
         return "--split or --switch-timeout";
-    return request->per_task && !is_triggered(request) ? "--per-task" : NULL;
+    return request->per_task && !request_has_trigger(request) ? "--per-task" : NULL;
 }
 
 static bool check_request(const struct request *request, struct error *error)
@@ -66,13 +60,9 @@ static bool check_event(const struct event *event, const struct roster_entry *en
     }
     if (entry->method != METHOD_USAGE || !triggered)
         return true;
-    if (event->kind == EVENT_TOOL) {
-        error_set(error, "%s covers the whole command, and cannot be confined to part of it",
-                  event->name);
-        return error_remedy(error, "count task-clock or page-faults instead");
-    }
-    event_probe(event, error);
-    return error_context(error, "cannot count %s", event->name);
+    error_set(error, "%s covers the whole command, and cannot be confined to part of it",
+              event->name);
+    return error_remedy(error, "count task-clock or page-faults instead");
 }
 
 /* Tries on pfcount itself what each task will need, debug registers above all. */
@@ -84,7 +74,7 @@ static bool try_together(const struct source *source, struct error *error)
     /* Nothing is mapped this low, so these traps never fire. */
     size_t count = machine_return_spots(&(struct frame){.sp = 64, .return_address = 64}, spots);
     if (!source->request->trigger.function)
-        count = is_triggered(source->request);
+        count = request_has_trigger(source->request);
     bool fits = true;
     for (size_t i = 0; i < count && fits; i++)
         fits = trap_arm(&traps[i], getpid(), spots[i], error);
@@ -102,7 +92,7 @@ static bool check_roster(const struct source *source, struct error *error)
     const struct roster *roster = &((struct state *)source->state)->roster;
     for (size_t i = 0; i < roster->events.count; i++)
         if (!check_event(&roster->events.items[i], &roster->entries[i],
-                         is_triggered(source->request), error))
+                         request_has_trigger(source->request), error))
             return false;
     return try_together(source, error);
 }
@@ -116,12 +106,12 @@ static bool function_open(struct source *source, struct error *error)
     launcher_raise_file_limit(source->launcher);
     if (!roster_make(source, &state->roster, error) || !check_roster(source, error))
         return false;
-    state->targets =
-        targets_make(source->arena, &request->trigger, &state->roster.events, source->notes);
+    state->landmarks =
+        landmarks_make(source->arena, &request->trigger, &state->roster.events, source->notes);
     for (size_t i = 0; i < request->command_count; i++)
-        if (!targets_check(&state->targets, &request->commands[i], error))
+        if (!landmarks_check(&state->landmarks, &request->commands[i], error))
             return false;
-    if (state->targets.items[TARGET_START].query.typed)
+    if (state->landmarks.items[LANDMARK_START].query.typed)
         ARENA_PUSH(source->arena, source->quantities.items, source->quantities.count)->name =
             "calls";
     return guard_start(&state->guard, error);
@@ -139,6 +129,8 @@ static void report_interval(struct run *run, uint64_t elapsed)
     struct arena scratch = {0};
     struct batch batch = {.arena = &scratch};
     ledger_report_interval(&run->ledger, &batch);
+    roster_read_duration(run->ledger.roster, elapsed - MIN(elapsed, run->last_interval), &batch);
+    run->last_interval = elapsed;
     if (listener->interval)
         listener->interval(listener->context, &batch, (double)elapsed / NS_PER_SECOND);
     arena_release(&scratch);
@@ -168,14 +160,14 @@ static void prepare_run(struct run *run, struct source *source)
     const struct request *request = source->request;
     *run = (struct run){
         .source = source,
-        .ledger = {&run->arena, &state->roster, &state->targets, source->notes,
-                   .triggered = is_triggered(request)},
-        .rules = {request, &state->targets, &run->ledger},
+        .ledger = {&run->arena, &state->roster, &state->landmarks, source->notes,
+                   .triggered = request_has_trigger(request)},
+        .rules = {request, &state->landmarks, &run->ledger},
         .tracer = {.rules = &run->rules, .guard = &state->guard},
         .next_interval = request->print_interval ? request->print_interval : WAKE_NEVER,
     };
     ledger_open(&run->ledger);
-    targets_begin_run(&state->targets);
+    landmarks_begin_run(&state->landmarks);
 }
 
 static bool trace_command(struct run *run, const struct command *command, struct outcome *outcome,
@@ -199,27 +191,27 @@ static bool trace_command(struct run *run, const struct command *command, struct
     return ran;
 }
 
-static void note_unreached(const struct source *source, const struct target *target)
+static void note_unreached(const struct source *source, const struct landmark *landmark)
 {
     if (source->request->trigger.function)
         notes_add(source->notes, "'%s' was never called; a call that was inlined cannot be seen",
-                  target->query.typed);
+                  landmark->query.typed);
     else
-        notes_add(source->notes, "the trigger at '%s' never fired", target->query.typed);
+        notes_add(source->notes, "the trigger at '%s' never fired", landmark->query.typed);
 }
 
 /* A command that failed has its own status to give, and may not have got as far as the symbol. */
-static bool check_targets(struct run *run, const struct outcome *outcome, struct error *error)
+static bool check_landmarks(struct run *run, const struct outcome *outcome, struct error *error)
 {
-    const struct targets *targets = run->rules.targets;
-    for (size_t i = 0; i < targets->count && !run->ledger.failed; i++) {
-        const struct target *target = &targets->items[i];
-        if (target->found && !target->reached && !target->event)
-            note_unreached(run->source, target);
-        if (target->found || !target->query.typed)
+    const struct landmarks *landmarks = run->rules.landmarks;
+    for (size_t i = 0; i < landmarks->count && !run->ledger.failed; i++) {
+        const struct landmark *landmark = &landmarks->items[i];
+        if (landmark->found && !landmark->reached && !landmark->event)
+            note_unreached(run->source, landmark);
+        if (landmark->found || !landmark->query.typed)
             continue;
-        target_explain_miss(target, error);
-        if (!target->event && outcome->exit_status == 0)
+        landmark_explain_miss(landmark, error);
+        if (!landmark->event && outcome->exit_status == 0)
             return false;
         notes_add(run->source->notes, "%s", error_text(&run->arena, error));
     }
@@ -230,7 +222,7 @@ static void report_run(struct run *run, const struct outcome *outcome, struct ba
 {
     const struct request *request = run->source->request;
     if (outcome->survivors > 0 && !request->no_inherit)
-        run->ledger.total.flaw = "a descendant outlived the command";
+        run->ledger.total.flaw = SURVIVOR_REASON;
     if (request->print_interval)
         report_interval(run, outcome->real_time);
     ledger_report_run(&run->ledger, batch);
@@ -243,7 +235,7 @@ static bool function_run(struct source *source, const struct command *command, s
     struct run run;
     prepare_run(&run, source);
     bool counted =
-        trace_command(&run, command, outcome, error) && check_targets(&run, outcome, error);
+        trace_command(&run, command, outcome, error) && check_landmarks(&run, outcome, error);
     if (counted)
         report_run(&run, outcome, batch);
     meter_close(&run.plain);
@@ -254,8 +246,10 @@ static bool function_run(struct source *source, const struct command *command, s
 static void function_close(struct source *source)
 {
     struct state *state = source->state;
-    if (state)
-        guard_stop(&state->guard);
+    if (!state)
+        return;
+    guard_stop(&state->guard);
+    roster_close(&state->roster);
 }
 
 const struct source_ops function_source = {

@@ -23,15 +23,15 @@ struct module {
     uint64_t bias;
 };
 
-static size_t image_bytes(const struct targets *targets)
+static size_t image_bytes(const struct landmarks *landmarks)
 {
-    return sizeof(struct image) + targets->count * sizeof(struct location);
+    return sizeof(struct image) + landmarks->count * sizeof(struct location);
 }
 
-struct image *image_new(const struct targets *targets, const struct image *parent)
+struct image *image_new(const struct landmarks *landmarks, const struct image *parent)
 {
-    struct image *image = memory_checked(calloc(1, image_bytes(targets)));
-    return parent ? memcpy(image, parent, image_bytes(targets)) : image;
+    struct image *image = memory_checked(calloc(1, image_bytes(landmarks)));
+    return parent ? memcpy(image, parent, image_bytes(landmarks)) : image;
 }
 
 static bool read_memory(pid_t task, uint64_t address, void *buffer, size_t size)
@@ -99,29 +99,30 @@ static bool follow_indirection(pid_t task, const struct module *module, uint64_t
 }
 
 /* `relocated` says that the loader has chosen the code of the module's indirect functions. */
-static void locate(struct location *location, struct targets *targets, struct target *target,
-                   pid_t task, const struct module *module, bool relocated)
+static void locate(struct location *location, struct landmarks *landmarks,
+                   struct landmark *landmark, pid_t task, const struct module *module,
+                   bool relocated)
 {
-    const struct symbol_match *match = targets_find(targets, target, module->path);
+    const struct symbol_match *match = landmarks_find(landmarks, landmark, module->path);
     if (!match)
         return;
     if (match->indirect && !(relocated && follow_indirection(task, module, match->items->address,
                                                              location->entries))) {
-        target->problem = "it is an indirect function (IFUNC), and the code that it picks is not "
-                          "known; name that code instead";
+        landmark->problem = "it is an indirect function (IFUNC), and the code that it picks is not "
+                            "known; name that code instead";
         return;
     }
-    location->count = target->event ? 1 : match->count;
+    location->count = landmark->event ? 1 : match->count;
     for (size_t i = 0; i < location->count && !match->indirect; i++)
         location->entries[i] = (struct symbol){.address = module->bias + match->items[i].address,
                                                .size = match->items[i].size};
-    target->found = true;
+    landmark->found = true;
 }
 
-static bool needs_loader(const struct image *image, const struct targets *targets)
+static bool needs_loader(const struct image *image, const struct landmarks *landmarks)
 {
-    for (size_t i = 0; i < targets->count; i++)
-        if (targets->items[i].query.typed && !image->locations[i].lasting)
+    for (size_t i = 0; i < landmarks->count; i++)
+        if (landmarks->items[i].query.typed && !image->locations[i].lasting)
             return true;
     return false;
 }
@@ -152,26 +153,26 @@ static void note_lost_privilege(struct notes *notes, const char *path)
         notes_add(notes, "%s ran without its setuid or setgid privilege, as it was traced", path);
 }
 
-bool image_load(struct image *image, struct targets *targets, pid_t task, struct error *error)
+bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, struct error *error)
 {
-    memset(image, 0, image_bytes(targets));
+    memset(image, 0, image_bytes(landmarks));
     struct module program;
     name_program(&program, task);
     struct elf_file file;
     if (!elf_file_open(&file, program.path))
         return explain_unreadable(program.path, error);
-    note_lost_privilege(targets->notes, program.path);
+    note_lost_privilege(landmarks->notes, program.path);
     struct arena scratch = {0};
     struct elf_linkage linkage = elf_file_linkage(&scratch, &file);
     elf_file_close(&file);
     program.bias = auxiliary_value(task, AT_ENTRY) - linkage.entry;
-    for (size_t i = 0; i < targets->count; i++) {
+    for (size_t i = 0; i < landmarks->count; i++) {
         struct location *location = &image->locations[i];
-        if (targets->items[i].query.typed)
-            locate(location, targets, &targets->items[i], task, &program, false);
+        if (landmarks->items[i].query.typed)
+            locate(location, landmarks, &landmarks->items[i], task, &program, false);
         location->lasting = location->count > 0;
     }
-    if (linkage.interpreter && linkage.debug_slot && needs_loader(image, targets)) {
+    if (linkage.interpreter && linkage.debug_slot && needs_loader(image, landmarks)) {
         image->debug_slot = program.bias + linkage.debug_slot;
         image->loader_hook = find_loader_hook(&scratch, task, linkage.interpreter);
     }
@@ -180,8 +181,8 @@ bool image_load(struct image *image, struct targets *targets, pid_t task, struct
 }
 
 /* The first definition in the loader's list wins, as it does for the program itself. */
-static struct location search_modules(const struct image *image, struct targets *targets,
-                                      struct target *target, pid_t task, struct link_map *first)
+static struct location search_modules(const struct image *image, struct landmarks *landmarks,
+                                      struct landmark *landmark, pid_t task, struct link_map *first)
 {
     struct location location = {0};
     struct link_map link = {.l_next = first};
@@ -195,13 +196,13 @@ static struct location search_modules(const struct image *image, struct targets 
             name_program(&module, task);
         else
             name_library(&module, task, name);
-        locate(&location, targets, target, task, &module, !image->started);
+        locate(&location, landmarks, landmark, task, &module, !image->started);
     }
     location.lasting = location.count > 0 && !image->started;
     return location;
 }
 
-bool image_refresh(struct image *image, struct targets *targets, pid_t task)
+bool image_refresh(struct image *image, struct landmarks *landmarks, pid_t task)
 {
     uintptr_t address = 0;
     struct r_debug debug;
@@ -209,16 +210,16 @@ bool image_refresh(struct image *image, struct targets *targets, pid_t task)
         !read_memory(task, address, &debug, sizeof debug) || debug.r_state != RT_CONSISTENT)
         return false;
     bool changed = false;
-    for (size_t i = 0; i < targets->count; i++) {
+    for (size_t i = 0; i < landmarks->count; i++) {
         struct location *location = &image->locations[i];
-        if (!targets->items[i].query.typed || location->lasting)
+        if (!landmarks->items[i].query.typed || location->lasting)
             continue;
         uint64_t earlier = location->entries->address;
-        *location = search_modules(image, targets, &targets->items[i], task, debug.r_map);
+        *location = search_modules(image, landmarks, &landmarks->items[i], task, debug.r_map);
         changed |= location->entries->address != earlier;
     }
     image->started = true;
-    if (!needs_loader(image, targets))
+    if (!needs_loader(image, landmarks))
         image->loader_hook = 0;
     return changed;
 }

@@ -85,9 +85,9 @@ static void weaken(struct reading *reading, enum quality quality, const char *re
     }
 }
 
-static bool is_missing(const struct target *target)
+static bool is_missing(const struct landmark *landmark)
 {
-    return target->query.typed && !target->found;
+    return landmark->query.typed && !landmark->found;
 }
 
 static void judge_event(const struct ledger *ledger, const struct account *account,
@@ -104,14 +104,8 @@ static void judge_event(const struct ledger *ledger, const struct account *accou
     if (account->late)
         weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
     if (event->symbol &&
-        is_missing(&ledger->targets->items[targets_index_of(ledger->targets, event)]))
+        is_missing(&ledger->landmarks->items[landmarks_index_of(ledger->landmarks, event)]))
         weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
-}
-
-/* A plain event is counted by the kernel alone, whatever becomes of the tracing. */
-static bool depends_on_tracing(const struct ledger *ledger, size_t quantity)
-{
-    return ledger->triggered || ledger->roster->events.items[quantity].symbol;
 }
 
 static void judge(const struct ledger *ledger, const struct account *account,
@@ -119,20 +113,20 @@ static void judge(const struct ledger *ledger, const struct account *account,
 {
     if (reading->quantity != calls_index(ledger))
         judge_event(ledger, account, reading);
-    if (ledger->failed && depends_on_tracing(ledger, reading->quantity))
+    if (ledger->failed)
         weaken(reading, reading->count.raw > 0 ? QUALITY_PARTIAL : QUALITY_NOT_COUNTED,
                "a task could not be followed");
     const char *flaw = account->flaw ? account->flaw : ledger->total.flaw;
     if (flaw)
         weaken(reading, QUALITY_PARTIAL, flaw);
-    if (is_missing(&ledger->targets->items[TARGET_START]))
+    if (is_missing(&ledger->landmarks->items[LANDMARK_START]))
         weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
 }
 
 static bool has_reading(const struct ledger *ledger, size_t quantity)
 {
     if (quantity == calls_index(ledger))
-        return ledger->targets->items[TARGET_START].query.typed != NULL;
+        return ledger->landmarks->items[LANDMARK_START].query.typed != NULL;
     return ledger->roster->entries[quantity].method == METHOD_COUNTER;
 }
 

@@ -16,7 +16,7 @@ struct account {
 struct ledger {
     struct arena *arena;
     const struct roster *roster;
-    const struct targets *targets;
+    const struct landmarks *landmarks;
     struct notes *notes;
     bool triggered; /* Counting starts or stops at traps. */
     struct account total;

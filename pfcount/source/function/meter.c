@@ -45,7 +45,7 @@ static bool place_symbol(const struct meter_setup *setup, const struct event *ev
     if (!event->symbol || !setup->image)
         return true;
     const struct location *location =
-        &setup->image->locations[targets_index_of(setup->targets, event)];
+        &setup->image->locations[landmarks_index_of(setup->landmarks, event)];
     encoding->config1 = location->entries->address;
     if (encoding->breakpoint_type != HW_BREAKPOINT_X && !strchr(event->name, '/'))
         encoding->config2 = watched_length(location->entries);

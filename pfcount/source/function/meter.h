@@ -23,7 +23,7 @@ struct meter_setup {
     const struct roster *roster;
     enum meter_scope scope;
     bool inherit;
-    const struct targets *targets;
+    const struct landmarks *landmarks;
     const struct image *image; /* NULL for a trial, in which mem:SYMBOL watches address 0. */
 };
 

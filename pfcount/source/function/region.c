@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/host_file.h"
+#include "pfcount/source/live/tasks.h"
 
 static const char *function_name(const struct region *region)
 {
@@ -26,12 +27,12 @@ static void fail(struct region *region, const struct error *error)
         ledger_fail(region->rules->ledger, error);
 }
 
-static const char *task_place(const struct region *region)
+static const char *place_of(const struct region *region)
 {
     struct arena scratch = {0};
     const char *name = process_read(&scratch, "/proc/%d/comm", region->task);
-    const char *place = arena_printf(region->rules->ledger->arena, "%s (%d,%d)", name ? name : "",
-                                     region->process, region->task);
+    const char *place =
+        task_place(region->rules->ledger->arena, name ? name : "?", region->process, region->task);
     arena_release(&scratch);
     return place;
 }
@@ -41,7 +42,7 @@ static struct account *account_of(struct region *region)
     struct ledger *ledger = region->rules->ledger;
     if (!region->account)
         region->account = region->rules->request->per_task && ledger->triggered
-                              ? ledger_add_task(ledger, task_place(region))
+                              ? ledger_add_task(ledger, place_of(region))
                               : &ledger->total;
     return region->account;
 }
@@ -53,7 +54,7 @@ static size_t wanted_spots(const struct region *region, struct spot *spots)
     if (region->phase == PHASE_COUNTING && function_name(region))
         return machine_return_spots(&region->frame, spots);
     const struct location *location =
-        &region->image->locations[region->phase == PHASE_WAITING ? TARGET_START : TARGET_STOP];
+        &region->image->locations[region->phase == PHASE_WAITING ? LANDMARK_START : LANDMARK_STOP];
     for (size_t i = 0; i < location->count; i++)
         spots[i] = (struct spot){.address = location->entries[i].address};
     return location->count;
@@ -82,7 +83,7 @@ static void start_counting(struct region *region)
     const struct region_rules *rules = region->rules;
     struct meter_setup setup = {.roster = rules->ledger->roster,
                                 .scope = rules->ledger->triggered ? METER_ALL : METER_SYMBOLS,
-                                .targets = rules->targets,
+                                .landmarks = rules->landmarks,
                                 .image = region->image};
     struct error error;
     region->phase = PHASE_COUNTING;
@@ -114,16 +115,16 @@ static void count_first_instruction(struct region *region, uint64_t address)
         const struct event *event = &events->items[i];
         if (event->kind != EVENT_BREAKPOINT || event->encodings->breakpoint_type != HW_BREAKPOINT_X)
             continue;
-        size_t target = targets_index_of(region->rules->targets, event);
+        size_t landmark = landmarks_index_of(region->rules->landmarks, event);
         region->account->counts[i].raw +=
-            address == (target ? region->image->locations[target].entries->address
-                               : event->encodings->config1);
+            address == (landmark ? region->image->locations[landmark].entries->address
+                                 : event->encodings->config1);
     }
 }
 
-static const struct symbol *entry_at(const struct region *region, size_t target, uint64_t address)
+static const struct symbol *entry_at(const struct region *region, size_t landmark, uint64_t address)
 {
-    const struct location *location = &region->image->locations[target];
+    const struct location *location = &region->image->locations[landmark];
     for (size_t i = 0; i < location->count; i++)
         if (location->entries[i].address == address)
             return &location->entries[i];
@@ -132,10 +133,10 @@ static const struct symbol *entry_at(const struct region *region, size_t target,
 
 static void hit_start(struct region *region, const struct hit *hit)
 {
-    const struct symbol *entry = entry_at(region, TARGET_START, hit->pc);
+    const struct symbol *entry = entry_at(region, LANDMARK_START, hit->pc);
     if (!entry)
         return;
-    region->rules->targets->items[TARGET_START].reached = true;
+    region->rules->landmarks->items[LANDMARK_START].reached = true;
     region->frame = (struct frame){entry->address, entry->size, hit->sp,
                                    machine_return_address(region->task, hit)};
     region->frame_inherited = false;
@@ -146,9 +147,9 @@ static void hit_start(struct region *region, const struct hit *hit)
 
 static void hit_stop(struct region *region, const struct hit *hit)
 {
-    if (!entry_at(region, TARGET_STOP, hit->pc))
+    if (!entry_at(region, LANDMARK_STOP, hit->pc))
         return;
-    region->rules->targets->items[TARGET_STOP].reached = true;
+    region->rules->landmarks->items[LANDMARK_STOP].reached = true;
     stop_counting(region);
 }
 
@@ -196,18 +197,22 @@ bool region_stopped(struct region *region, uint64_t pc)
     take_hits(region, pc);
     struct hit hit;
     return trap_take_hits(&region->loader_trap, &hit) > 0 &&
-           image_refresh(region->image, region->rules->targets, region->task);
+           image_refresh(region->image, region->rules->landmarks, region->task);
+}
+
+static void renew_meter(struct region *region)
+{
+    region_settle(region);
+    meter_close(&region->meter);
+    if (region->phase == PHASE_COUNTING)
+        start_counting(region);
 }
 
 void region_follow(struct region *region)
 {
     place_traps(region);
-    if (region->rules->targets->count == FIRST_EVENT_TARGET)
-        return;
-    region_settle(region);
-    meter_close(&region->meter);
-    if (region->phase == PHASE_COUNTING)
-        start_counting(region);
+    if (region->rules->landmarks->count > FIRST_EVENT_LANDMARK)
+        renew_meter(region);
 }
 
 static void note_escape(const struct region *region)
@@ -254,13 +259,12 @@ void region_exec(struct region *region, bool is_first)
     }
     close_traps(region);
     struct error error;
-    if (!image_load(region->image, region->rules->targets, region->task, &error))
+    if (!image_load(region->image, region->rules->landmarks, region->task, &error))
         fail(region, &error);
-    region_follow(region);
-    if (is_first && !has_start(region)) {
+    renew_meter(region);
+    if (is_first && !has_start(region))
         start_counting(region);
-        place_traps(region);
-    }
+    place_traps(region);
 }
 
 void region_end(struct region *region)

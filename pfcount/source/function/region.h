@@ -7,7 +7,7 @@
 /* What all the tasks of a run share. */
 struct region_rules {
     const struct request *request;
-    struct targets *targets;
+    struct landmarks *landmarks;
     struct ledger *ledger;
 };
 

@@ -78,7 +78,7 @@ static void visit_tasks(struct tracer *tracer, const struct process *only,
 static struct process *new_process(struct tracer *tracer, pid_t id, const struct image *parent)
 {
     struct process *process = memory_checked(calloc(1, sizeof *process));
-    *process = (struct process){.id = id, .image = image_new(tracer->rules->targets, parent)};
+    *process = (struct process){.id = id, .image = image_new(tracer->rules->landmarks, parent)};
     guard_cover(tracer->guard, id, true);
     return process;
 }

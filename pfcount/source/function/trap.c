@@ -9,18 +9,12 @@
 #include <unistd.h>
 
 #include "pfcount/source/live/diagnosis.h"
-#include "pfcount/source/live/perf.h"
 
-/* A sample is a header, the ABI, and then the registers. */
-enum {
-    SAMPLE_REGISTERS_AT = 2,
-    MAX_SAMPLE_WORDS = SAMPLE_REGISTERS_AT + sizeof(struct hit) / sizeof(uint64_t),
+struct sample {
+    struct perf_event_header header;
+    uint64_t abi;
+    uint64_t registers[sizeof(struct hit) / sizeof(uint64_t)];
 };
-
-static size_t ring_bytes(void)
-{
-    return 2 * (size_t)getpagesize();
-}
 
 static struct perf_event_attr trap_attr(struct spot spot)
 {
@@ -65,15 +59,16 @@ static bool trap_open(struct trap *trap, pid_t task, struct spot spot, struct er
     int fd = perf_open(&attr, task, -1, -1);
     if (fd < 0)
         return explain_refusal(task, error);
+    size_t page = (size_t)getpagesize();
     void *ring = MAP_FAILED;
     if (stop_task_on_hit(fd, task))
-        ring = mmap(NULL, ring_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        ring = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (ring == MAP_FAILED) {
         error_set(error, "cannot map a trap's buffer: %s", strerror(errno));
         close(fd);
         return error_remedy(error, "each thread needs locked memory for it, so raise ulimit -l");
     }
-    *trap = (struct trap){.ring = ring, .fd = fd};
+    *trap = (struct trap){.ring = {.fd = fd, .header = ring, .size = page}};
     return true;
 }
 
@@ -81,10 +76,10 @@ bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *err
 {
     if (trap->armed && trap->spot.address == spot.address && trap->spot.is_data == spot.is_data)
         return true;
-    if (!trap->ring && !trap_open(trap, task, spot, error))
+    if (!trap->ring.header && !trap_open(trap, task, spot, error))
         return false;
     struct perf_event_attr attr = trap_attr(spot);
-    if (ioctl(trap->fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr) != 0)
+    if (ioctl(trap->ring.fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr) != 0)
         return explain_refusal(task, error);
     trap->spot = spot;
     trap->armed = true;
@@ -94,43 +89,24 @@ bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *err
 void trap_disarm(struct trap *trap)
 {
     if (trap->armed)
-        ioctl(trap->fd, PERF_EVENT_IOC_DISABLE, 0);
+        ioctl(trap->ring.fd, PERF_EVENT_IOC_DISABLE, 0);
     trap->armed = false;
 }
 
 void trap_close(struct trap *trap)
 {
-    if (trap->ring) {
-        munmap(trap->ring, ring_bytes());
-        close(trap->fd);
-    }
+    if (trap->ring.header)
+        ring_close(&trap->ring);
     *trap = (struct trap){0};
-}
-
-static struct hit read_hit(const struct perf_event_mmap_page *ring, uint64_t position)
-{
-    const char *data = (const char *)ring + ring->data_offset;
-    uint64_t words[MAX_SAMPLE_WORDS];
-    for (size_t i = 0; i < MAX_SAMPLE_WORDS; i++, position += sizeof *words)
-        memcpy(&words[i], data + position % ring->data_size, sizeof *words);
-    return machine_hit(words + SAMPLE_REGISTERS_AT);
 }
 
 size_t trap_take_hits(struct trap *trap, struct hit *first)
 {
-    struct perf_event_mmap_page *ring = trap->ring;
-    if (!ring)
-        return 0;
-    uint64_t head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
     size_t count = 0;
-    for (uint64_t tail = ring->data_tail; tail < head;) {
-        struct perf_event_header header;
-        memcpy(&header, (char *)ring + ring->data_offset + tail % ring->data_size, sizeof header);
-        if (header.type == PERF_RECORD_SAMPLE && count++ == 0)
-            *first = read_hit(ring, tail);
-        tail += header.size;
-    }
-    __atomic_store_n(&ring->data_tail, head, __ATOMIC_RELEASE);
+    struct sample sample;
+    while (trap->ring.header && ring_next(&trap->ring, &sample, sizeof sample))
+        if (sample.header.type == PERF_RECORD_SAMPLE && count++ == 0)
+            *first = machine_hit(sample.registers);
     return count;
 }
 

@@ -7,13 +7,12 @@
 
 #include <signal.h>
 
-#include "base/error.h"
 #include "pfcount/source/function/machine.h"
+#include "pfcount/source/live/ring.h"
 
 /* A zeroed trap is closed. */
 struct trap {
-    struct perf_event_mmap_page *ring;
-    int fd;
+    struct ring ring;
     struct spot spot;
     bool armed;
 };
