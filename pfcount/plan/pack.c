@@ -136,8 +136,9 @@ size_t pack_groups(const struct planner *planner, struct group_refs groups)
     return packing.set_count;
 }
 
-bool pack_into_every_set(const struct planner *planner, struct group_refs groups, size_t set_count,
-                         struct plan_group *group)
+/* Whether each set fits, with `guest`, which may be NULL, added to it. */
+static bool every_set_fits(const struct planner *planner, struct group_refs groups,
+                           size_t set_count, const struct plan_group *guest)
 {
     bool fits = true;
     for (size_t set = 0; fits && set < set_count; set++) {
@@ -145,12 +146,39 @@ bool pack_into_every_set(const struct planner *planner, struct group_refs groups
         struct event_refs events = {0};
         struct error why;
         for (size_t i = 0; i < groups.count; i++)
-            if (groups.items[i] == group || group_is_in_set(groups.items[i], set))
+            if (groups.items[i] == guest || group_is_in_set(groups.items[i], set))
                 event_refs_append(&scratch, &events, groups.items[i]->members);
         fits = fits_at_once(planner, events, &why);
         arena_release(&scratch);
     }
-    if (fits)
-        group->sharing = SHARING_NONE;
     return fits;
+}
+
+void pack_evenly(const struct planner *planner, struct group_refs groups, size_t set_count)
+{
+    size_t per_set = (groups.count + set_count - 1) / set_count;
+    size_t overlaps = per_set * set_count - groups.count;
+    struct arena scratch = {0};
+    struct plan_group *packed = ARENA_NEW(&scratch, struct plan_group, groups.count);
+    for (size_t i = 0; i < groups.count; i++) {
+        packed[i] = *groups.items[i];
+        groups.items[i]->set_count = 0;
+    }
+    for (size_t set = 0, first = 0; set < set_count; first += per_set - (set++ < overlaps))
+        for (size_t i = first; i < first + per_set; i++)
+            if (groups.items[i]->set_count++ == 0)
+                groups.items[i]->first_set = set;
+    if (!every_set_fits(planner, groups, set_count, NULL))
+        for (size_t i = 0; i < groups.count; i++)
+            *groups.items[i] = packed[i];
+    arena_release(&scratch);
+}
+
+bool pack_into_every_set(const struct planner *planner, struct group_refs groups, size_t set_count,
+                         struct plan_group *group)
+{
+    if (!every_set_fits(planner, groups, set_count, group))
+        return false;
+    group->sharing = SHARING_NONE;
+    return true;
 }

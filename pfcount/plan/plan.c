@@ -114,6 +114,21 @@ static void choose_witness(const struct planner *planner, struct group_refs grou
         plan->witness = witness;
 }
 
+/* Each hit of a breakpoint slows the command, so a turn with more of them gets less work done. */
+static size_t pack_turns(const struct planner *planner, struct group_refs groups)
+{
+    struct group_refs turning = groups_sharing(planner->arena, groups, SHARING_TIMER, NULL);
+    size_t turns = pack_groups(planner, turning);
+    if (turns > 1 && turning.items[0]->members.items[0]->kind == EVENT_BREAKPOINT) {
+        pack_evenly(planner, turning, turns);
+        notes_add(planner->notes,
+                  "the breakpoint slots are used up, so the breakpoints take turns; "
+                  "hits slow the command and can bias the estimates, whereas "
+                  "--split runs is exact");
+    }
+    return turns;
+}
+
 static bool plan_together(const struct planner *planner, struct group_refs groups,
                           struct plan *plan, struct error *error)
 {
@@ -122,7 +137,7 @@ static bool plan_together(const struct planner *planner, struct group_refs group
     struct arena *arena = planner->arena;
     size_t by_kernel = pack_groups(planner, groups_sharing(arena, groups, SHARING_KERNEL, NULL));
     size_t runs = pack_groups(planner, groups_sharing(arena, groups, SHARING_RUNS, NULL));
-    plan->turn_count = pack_groups(planner, groups_sharing(arena, groups, SHARING_TIMER, NULL));
+    plan->turn_count = pack_turns(planner, groups);
     plan->run_count = MAX(runs, 1);
     plan->set_count = MAX(MAX(plan->set_count, by_kernel), MAX(runs, plan->turn_count));
     if (runs > 1)
@@ -135,12 +150,12 @@ static void plan_list(const struct planner *planner, struct group_refs groups, s
 {
     struct error unused;
     mark_crowded(planner, groups, plan, &unused);
-    size_t turns =
-        pack_groups(planner, groups_sharing(planner->arena, groups, SHARING_TIMER, NULL));
+    size_t turns = pack_turns(planner, groups);
     turns = MAX(turns, 1);
     for (size_t i = 0; i < groups.count; i++) {
         struct plan_group *group = groups.items[i];
-        group->set_count = group->sharing == SHARING_NONE ? turns : 1;
+        if (group->sharing == SHARING_NONE)
+            group->set_count = turns;
         group->first_set += plan->turn_count;
         group->sharing = SHARING_TIMER;
     }

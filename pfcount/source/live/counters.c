@@ -12,8 +12,8 @@
 struct opening {
     struct counters *counters;
     const struct target *target;
-    size_t first;      /* The target's first counter. */
-    size_t turn_clock; /* Runs through all the turns. */
+    size_t first; /* The target's first counter. */
+    size_t clock; /* Runs whenever the target does. */
     struct error *error;
 };
 
@@ -62,7 +62,6 @@ static bool open_counter(const struct opening *opening, struct counter *counter,
     counter->fd =
         perf_open_raising(counters->source->launcher, &attr, opening->target->task, cpu, leader);
     counters->open_errno = counter->fd < 0 ? errno : 0;
-    counter->cpu = cpu;
     return counter->fd >= 0;
 }
 
@@ -148,9 +147,15 @@ static bool belongs_on(const struct target *target, const struct event *widest, 
 {
     const struct cpu_list *cpus = &widest->encodings[slice].cpus;
     if (widest->kind == EVENT_UNCORE)
-        return cpu_list_has(cpus, target->cpu);
+        return target->task < 0 && cpu_list_has(cpus, target->cpu);
     return !target->uncore_only &&
            (target->cpu < 0 || cpus->count == 0 || cpu_list_has(cpus, target->cpu));
+}
+
+/* The time enabled of such a counter includes the task's time on other CPUs. */
+static bool is_task_on_one_cpu(const struct target *target)
+{
+    return target->task > 0 && target->cpu >= 0;
 }
 
 /* An event for one kind of core is scaled to the task's time on such cores, not to all its time. */
@@ -165,8 +170,8 @@ static bool choose_clocks(const struct opening *opening, const struct event *wid
         for (size_t i = 0; i < cpus->count; i++)
             if (!open_clock(opening, cpus->cpus[i], widest))
                 return false;
-    } else if (is_rotated(model)) {
-        model->first_clock = opening->turn_clock;
+    } else if (is_rotated(model) || is_task_on_one_cpu(opening->target)) {
+        model->first_clock = opening->clock;
         model->clock_count = 1;
     }
     return true;
@@ -190,8 +195,8 @@ static bool open_groups(const struct opening *opening)
 {
     const struct counters *counters = opening->counters;
     const struct plan *plan = counters->plan;
-    if (plan->turn_count > 0 &&
-        !open_clock(opening, opening->target->cpu, plan->groups[0].members.items[0]))
+    if ((plan->turn_count > 0 || is_task_on_one_cpu(opening->target)) &&
+        !open_clock(opening, opening->target->cpu, &dummy_event))
         return false;
     for (size_t turn = 0; turn == 0 || turn < plan->turn_count; turn++) {
         for (const struct plan_group *group = plan->groups;

@@ -10,7 +10,6 @@ struct counter {
     const struct encoding *encoding;
     const struct plan_group *group; /* NULL for a clock. */
     size_t target;
-    int cpu;
     int fd;
     bool leads;
     bool borrows; /* Its descriptor is an earlier breakpoint's, pointed here for its turns. */

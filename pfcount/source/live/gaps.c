@@ -75,11 +75,29 @@ const char *gap_in_counts(const struct source *source, const char *program,
     return "CPU time went uncounted, as after a setuid exec";
 }
 
-bool program_is_position_independent(const char *program)
+static bool is_position_independent(const char *program)
 {
     Elf32_Ehdr header;
     int fd = open(program, O_RDONLY | O_CLOEXEC);
     bool is_read = fd >= 0 && read(fd, &header, sizeof header) == sizeof header;
     file_close(&fd);
     return is_read && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type == ET_DYN;
+}
+
+void gap_in_breakpoints(const struct source *source, const struct roster *roster,
+                        const char *program, const struct batch *batch, size_t first_reading)
+{
+    bool *is_silent = ARENA_NEW(batch->arena, bool, roster->events.count);
+    const struct reading *end = batch->readings + batch->reading_count;
+    for (const struct reading *reading = batch->readings + first_reading; reading < end; reading++)
+        is_silent[reading->quantity] |= reading->count.running > 0;
+    for (const struct reading *reading = batch->readings + first_reading; reading < end; reading++)
+        is_silent[reading->quantity] &= reading->count.raw == 0;
+    for (size_t i = 0; i < roster->events.count; i++)
+        if (is_silent[i] && roster->events.items[i].kind == EVENT_BREAKPOINT &&
+            is_position_independent(program))
+            notes_add(source->notes,
+                      "%s was never hit, and %s is position-independent, so an address from nm "
+                      "means nothing in it; use mem:SYMBOL",
+                      roster->events.items[i].name, program);
 }

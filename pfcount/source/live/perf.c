@@ -75,5 +75,5 @@ void count_pool(struct count *pooled, struct count more)
 {
     pooled->raw += more.raw;
     pooled->enabled = MAX(pooled->enabled, more.enabled);
-    pooled->running = MIN(pooled->running + more.running, pooled->enabled);
+    pooled->running += more.running;
 }

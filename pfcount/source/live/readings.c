@@ -120,7 +120,10 @@ void readings_add_task(const struct counters *counters, const struct roster *ros
     struct arena scratch = {0};
     struct gathering gathering = {counters, roster, counts, batch, 0, NULL};
     gathering.slots = ARENA_NEW(&scratch, struct slot, roster->events.count);
-    gather_target(&gathering, 0, place);
+    for (size_t target = 0;
+         target < counters->targets.count && counters->targets.items[target].starts_at_exec;
+         target++)
+        gather_target(&gathering, target, place);
     finish_place(&gathering, place);
     arena_release(&scratch);
 }

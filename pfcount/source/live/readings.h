@@ -12,6 +12,6 @@ struct count *counts_in_interval(struct arena *arena, struct counters *counters)
 void readings_add(const struct counters *counters, const struct roster *roster,
                   const struct count *counts, size_t first_target, struct batch *batch);
 
-/* The readings of one task's share of the first target. */
+/* The readings of one task's share of a launched command. */
 void readings_add_task(const struct counters *counters, const struct roster *roster,
                        const struct count *counts, size_t place, struct batch *batch);

@@ -1,13 +1,11 @@
 #include "pfcount/source/live/ring.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
-
-#include "base/file.h"
-#include "pfcount/source/live/diagnosis.h"
 
 enum {
     LARGEST_RECORD = 128
@@ -18,27 +16,18 @@ static size_t page_size(void)
     return (size_t)getpagesize();
 }
 
-bool ring_open(struct ring *ring, struct launcher *launcher, struct perf_event_attr attr,
-               pid_t task, int cpu, size_t pages, struct error *error)
+bool ring_map(struct ring *ring, int fd, size_t pages, struct error *error)
 {
-    for (*ring = (struct ring){.fd = -1}; pages > 0; pages /= 2) {
+    for (*ring = (struct ring){0}; pages > 0; pages /= 2) {
         ring->size = pages * page_size();
-        attr.watermark = 1;
-        attr.wakeup_watermark = (uint32_t)(ring->size / 4);
-        ring->fd = perf_open_raising(launcher, &attr, task, cpu, -1);
-        if (ring->fd < 0) {
-            diagnose_open(&dummy_event, task, errno, error);
-            return false;
-        }
         void *memory =
-            mmap(NULL, page_size() + ring->size, PROT_READ | PROT_WRITE, MAP_SHARED, ring->fd, 0);
+            mmap(NULL, page_size() + ring->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
         if (memory != MAP_FAILED) {
             ring->header = memory;
             return true;
         }
-        error_set(error, "cannot map a ring buffer: %s", strerror(errno));
-        file_close(&ring->fd);
     }
+    error_set(error, "cannot map a ring buffer: %s", strerror(errno));
     return error_remedy(error, "count fewer events, or raise the locked memory with ulimit -l");
 }
 
@@ -67,10 +56,9 @@ bool ring_next(struct ring *ring, void *record, size_t size)
     return true;
 }
 
-void ring_close(struct ring *ring)
+void ring_unmap(struct ring *ring)
 {
     if (ring->header)
         munmap(ring->header, page_size() + ring->size);
     ring->header = NULL;
-    file_close(&ring->fd);
 }

@@ -32,14 +32,13 @@ static bool open_counters(struct session *session)
     struct target child = {.task = session->child.pid, .cpu = -1, .starts_at_exec = true};
     if (request->pid_count > 0 && !attach(&session->attachment, counters, session->error))
         return false;
-    if (session->follows_child && !counters_open(counters, child, session->error))
+    if (session->follows_child &&
+        !(request->per_task ? tasks_open(&session->tasks, counters, child.task, session->error)
+                            : counters_open(counters, child, session->error)))
         return false;
     for (size_t i = 0; i < session->live->cpus.count; i++)
         if (!counters_open(counters, session->live->cpus.items[i], session->error))
             return false;
-    if (session->follows_child && request->per_task &&
-        !tasks_open(&session->tasks, counters, session->error))
-        return false;
     bool all_start_at_exec = session->follows_child && session->live->cpus.count == 0;
     return turns_check(counters, session->error) &&
            (all_start_at_exec || counters_restart(counters, session->error));
@@ -143,33 +142,26 @@ static bool wait_for_end(struct session *session, struct outcome *outcome)
     return child_wait(&session->child, &hooks, outcome, session->error) && !session->failed;
 }
 
-static void note_silent_breakpoints(const struct session *session)
-{
-    const struct counters *counters = &session->counters;
-    for (const struct counter *counter = counters->items;
-         counter < counters->items + counters->count; counter++)
-        if (counter->event->kind == EVENT_BREAKPOINT && counter->total.raw == 0 &&
-            counter->total.running > 0 && program_is_position_independent(session->child.program))
-            notes_add(session->source->notes,
-                      "%s was never hit, and %s is position-independent, so an address from nm "
-                      "means nothing in it; use mem:SYMBOL",
-                      counter->event->name, session->child.program);
-}
-
 static void mark_gaps(const struct session *session, const struct outcome *outcome,
                       struct batch *batch, size_t first_reading)
 {
     const struct counters *counters = &session->counters;
+    if (counters->count == 0 || counters->items[0].target != 0)
+        return;
     uint64_t followed_time = 0;
-    size_t i = 0;
-    for (; i < counters->count && counters->items[i].target == 0; i++)
-        followed_time = MAX(followed_time, counters->items[i].last_read.enabled);
+    for (size_t i = 0; i < counters->count; i++) {
+        const struct counter *counter = &counters->items[i];
+        if (counter->target < session->tasks.target_count)
+            followed_time += counter->group ? 0 : counter->last_read.running;
+        else if (counter->target == 0)
+            followed_time = MAX(followed_time, counter->last_read.enabled);
+    }
     const char *reason =
-        i > 0 ? gap_in_counts(session->source, session->child.program, outcome, followed_time)
-              : NULL;
+        gap_in_counts(session->source, session->child.program, outcome, followed_time);
     if (reason)
         mark(session, batch, first_reading, QUALITY_PARTIAL, reason);
-    note_silent_breakpoints(session);
+    gap_in_breakpoints(session->source, &session->live->roster, session->child.program, batch,
+                       first_reading);
 }
 
 static void add_totals(struct session *session, const struct outcome *outcome, struct batch *batch)
@@ -182,7 +174,7 @@ static void add_totals(struct session *session, const struct outcome *outcome, s
         mark(session, batch, first_reading, QUALITY_PARTIAL,
              "tasks ended too fast to be told apart, and the first holds their counts");
     readings_add(&session->counters, roster, counts_in_total(batch->arena, &session->counters),
-                 by_task ? 1 : 0, batch);
+                 session->tasks.target_count, batch);
     mark_missed_threads(session, batch);
     if (session->follows_child)
         mark_gaps(session, outcome, batch, first_reading);

@@ -3,14 +3,17 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
+#include <unistd.h>
+
+#include "pfcount/source/live/diagnosis.h"
 
 enum {
     NAME_SIZE = 16,
     MOST_PAGES = 64,
-    /* Of all the counters' rings together: half of what a user may lock by default. */
-    PAGE_BUDGET = 1024,
+    /* What a user may lock by default: so much for each CPU, and half of the rest. */
+    PAGES_PER_CPU = 128,
+    SHARED_PAGES = 1024,
 };
 
 /* The kernel's records, each of which ends with its time. */
@@ -63,73 +66,78 @@ const char *task_place(struct arena *arena, const char *name, pid_t pid, pid_t t
     return arena_printf(arena, "%s[%d/%d]", name, pid, tid);
 }
 
-static struct perf_event_attr ring_attr(void)
+static bool add_ring(struct tasks *tasks, int fd, size_t pages, struct error *error)
 {
-    struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
-    attr.sample_id_all = 1;
-    attr.sample_type = PERF_SAMPLE_TIME;
-    return attr;
+    if (!ring_map(&tasks->rings[tasks->ring_count], fd, pages, error))
+        return error_context(error, "cannot follow tasks");
+    tasks->fds[tasks->ring_count++] = (struct pollfd){.fd = fd, .events = POLLIN};
+    return true;
 }
 
-static bool add_ring(struct tasks *tasks, struct perf_event_attr attr, int cpu, size_t pages,
-                     struct error *error)
+static int open_dummy(struct tasks *tasks, struct perf_event_attr attr, int cpu,
+                      struct error *error)
 {
     const struct counters *counters = tasks->counters;
-    struct ring *ring = &tasks->rings[tasks->ring_count];
-    if (!ring_open(ring, counters->source->launcher, attr, counters->targets.items[0].task, cpu,
-                   pages, error))
-        return error_context(error, "cannot follow tasks");
-    tasks->fds[tasks->ring_count++] = (struct pollfd){.fd = ring->fd, .events = POLLIN};
-    return true;
+    pid_t command = counters->targets.items[0].task;
+    int fd = perf_open_raising(counters->source->launcher, &attr, command, cpu, -1);
+    if (fd < 0) {
+        diagnose_open(&dummy_event, command, errno, error);
+        error_context(error, "cannot follow tasks");
+    } else {
+        *ARENA_PUSH(counters->arena, tasks->own_fds, tasks->own_fd_count) = fd;
+    }
+    return fd;
 }
 
-/*
- * An inherited counter cannot map a ring, but can write to that of a dummy that is not inherited.
- * Such a dummy also stops the kernel from swapping the first task's counters with a child's, which
- * corrupts the totals. Only one counter's records are serialised, so each needs its own ring.
- */
-static bool add_counter_ring(struct tasks *tasks, size_t pages, struct error *error)
-{
-    const struct counter *counter = &tasks->counters->items[tasks->ring_count];
-    if (!add_ring(tasks, ring_attr(), counter->cpu, pages, error))
-        return false;
-    struct pollfd *polled = &tasks->fds[tasks->ring_count - 1];
-    if (ioctl(counter->fd, PERF_EVENT_IOC_SET_OUTPUT, polled->fd) != 0)
-        return error_set(error, "cannot follow tasks: %s", strerror(errno));
-    polled->fd = counter->fd;
-    return true;
-}
-
-static size_t pages_for_each(size_t ring_count)
+static size_t pages_for_each(size_t ring_count, size_t cpu_count)
 {
     size_t pages = MOST_PAGES;
-    while (pages > 1 && pages * ring_count > PAGE_BUDGET)
+    while (pages > 1 && (pages + 1) * ring_count > PAGES_PER_CPU * cpu_count + SHARED_PAGES)
         pages /= 2;
     return pages;
 }
 
-bool tasks_open(struct tasks *tasks, const struct counters *counters, struct error *error)
+/* The kernel serialises only one counter's records, so each counter needs a ring of its own. */
+static bool add_rings(struct tasks *tasks, const struct cpu_list *cpus, struct error *error)
 {
-    *tasks = (struct tasks){.counters = counters};
-    while (tasks->counter_count < counters->count &&
-           counters->items[tasks->counter_count].target == 0)
-        tasks->counter_count++;
+    const struct counters *counters = tasks->counters;
+    size_t ring_count = counters->count + cpus->count;
+    size_t pages = pages_for_each(ring_count, cpus->count);
+    tasks->rings = ARENA_NEW(counters->arena, struct ring, ring_count);
+    tasks->fds = ARENA_NEW(counters->arena, struct pollfd, ring_count);
+    for (size_t i = 0; i < counters->count; i++)
+        if (!add_ring(tasks, counters->items[i].fd, pages, error))
+            return false;
+    struct perf_event_attr births = perf_attr(&dummy_event, dummy_event.encodings);
+    births.inherit = !counters->source->request->no_inherit;
+    births.comm = births.task = births.sample_id_all = 1;
+    births.sample_type = PERF_SAMPLE_TIME;
+    for (size_t i = 0; i < cpus->count; i++) {
+        int fd = open_dummy(tasks, births, cpus->cpus[i], error);
+        if (fd < 0 || !add_ring(tasks, fd, pages, error))
+            return false;
+    }
+    return true;
+}
+
+bool tasks_open(struct tasks *tasks, struct counters *counters, pid_t command, struct error *error)
+{
     struct cpu_list cpus;
     if (!online_cpus(counters->arena, &cpus, error))
         return false;
-    tasks->rings = ARENA_NEW(counters->arena, struct ring, tasks->counter_count + cpus.count);
-    tasks->fds = ARENA_NEW(counters->arena, struct pollfd, tasks->counter_count + cpus.count);
-    while (tasks->ring_count < tasks->counter_count)
-        if (!add_counter_ring(tasks, pages_for_each(tasks->counter_count), error))
+    for (size_t i = 0; i < cpus.count; i++) {
+        struct target target = {.task = command, .cpu = cpus.cpus[i], .starts_at_exec = true};
+        if (!counters_open(counters, target, error))
             return false;
-    struct perf_event_attr births = ring_attr();
-    births.inherit = !counters->source->request->no_inherit;
-    births.comm = 1;
-    births.task = 1;
-    for (size_t i = 0; i < cpus.count; i++)
-        if (!add_ring(tasks, births, cpus.cpus[i], MOST_PAGES / 2, error))
-            return false;
-    return true;
+    }
+    *tasks = (struct tasks){
+        .counters = counters, .target_count = cpus.count, .counter_count = counters->count};
+    /*
+     * An event that is not inherited stops the kernel from swapping the first task's counters with
+     * a child's, which corrupts the totals.
+     */
+    return open_dummy(tasks, perf_attr(&dummy_event, dummy_event.encodings), -1, error) >= 0 &&
+           add_rings(tasks, &cpus, error);
 }
 
 static void keep_record(struct tasks *tasks, size_t ring, const union raw_record *raw)
@@ -243,5 +251,7 @@ bool tasks_add_readings(struct tasks *tasks, const struct roster *roster, const 
 void tasks_close(struct tasks *tasks)
 {
     for (size_t i = 0; i < tasks->ring_count; i++)
-        ring_close(&tasks->rings[i]);
+        ring_unmap(&tasks->rings[i]);
+    for (size_t i = 0; i < tasks->own_fd_count; i++)
+        close(tasks->own_fds[i]);
 }

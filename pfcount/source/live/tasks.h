@@ -9,16 +9,20 @@
 
 struct tasks {
     const struct counters *counters;
-    /* One for each counter of the first target, then one for each CPU, for births and names. */
+    size_t target_count;
+    /* One for each counter on the command, then one for each CPU, for births and names. */
     struct ring *rings;
     struct pollfd *fds;
     size_t ring_count;
     size_t counter_count;
+    int *own_fds;
+    size_t own_fd_count;
     struct task_record *records;
     size_t record_count;
 };
 
-bool tasks_open(struct tasks *tasks, const struct counters *counters, struct error *error);
+/* Opens the counters on the command, before any other: only those for one CPU can have a ring. */
+bool tasks_open(struct tasks *tasks, struct counters *counters, pid_t command, struct error *error);
 void tasks_drain(struct tasks *tasks);
 
 /* Returns false if records were lost, so that the first task holds counts of others. */
