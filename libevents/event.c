@@ -63,8 +63,6 @@ static bool reads_like_tracepoint(const char *name)
 static enum resolution explain_unknown(const struct query *query, const struct scope *scope,
                                        enum resolution tracefs)
 {
-    if (explain_modifier(query))
-        return RESOLVE_INVALID;
     if (explain_elsewhere(query, scope))
         return RESOLVE_UNSUPPORTED;
     bool is_tracepoint = reads_like_tracepoint(query->name);
@@ -92,6 +90,8 @@ static enum resolution resolve_named(const struct query *query)
         tracefs_claims(query->name) ? tracefs_resolve(query) : RESOLVE_INVALID;
     if (tracefs == RESOLVED)
         return RESOLVED;
+    if (explain_modifier(query))
+        return RESOLVE_INVALID;
     struct scope scope;
     if (!scope_open(query->arena, query->model, query->name, &scope, query->error))
         return RESOLVE_INVALID;

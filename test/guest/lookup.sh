@@ -1,0 +1,48 @@
+#!/bin/bash
+# shellcheck source=test/guest/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_the_pmus_events_can_be_counted() {
+    local name
+    for name in INST_RETIRED SW_INCR:k r8 r0:k instructions armv8_pmuv3/inst_retired/; do
+        run 0 pfcount -i $name
+        expect_match out '^Status   : can be counted here$'
+    done
+}
+
+test_code_zero_is_an_event() {
+    run 0 pfcount -i SW_INCR:k
+    expect_match out '^PMU      : arm_ac57$'
+    expect_match out '^Encoding : config=0x0 '
+    run 0 pfcount -i 0
+    expect_match out '^Name     : SW_INCR$'
+}
+
+test_an_event_that_the_pmu_lacks_cannot_be_counted() {
+    run 0 pfcount -i L1-dcache-load-misses
+    expect_match out '^Status   : cannot be counted here'
+    run 0 pfcount -i arm_n1::INST_RETIRED
+    expect_match out '^Status   : .*event of arm_n1'
+}
+
+test_the_status_is_this_users() {
+    run 0 as_user pfcount -i INST_RETIRED
+    expect_match out '^Status   : cannot be counted here.*paranoid'
+    set_paranoid 2
+    run 0 as_user pfcount -I --format json
+    expect_json '.status | .hardware.countable and (.kernel_level.countable | not)'
+    set_paranoid 1
+    run 0 as_user pfcount -I --format json
+    expect_json '.status | .kernel_level.countable and (.whole_cpus.countable | not)'
+}
+
+test_a_binary_with_capabilities_ignores_libpfm4s_variables() {
+    cp /usr/bin/pfcount .
+    LIBPFM_FORCE_PMU=arm_n1 run 0 as_user ./pfcount -i INST_RETIRED
+    expect_match out '^PMU      : arm_n1$'
+    setcap cap_perfmon=ep pfcount
+    LIBPFM_FORCE_PMU=arm_n1 run 0 as_user ./pfcount -i INST_RETIRED
+    expect_match out '^PMU      : arm_ac57$'
+}
+
+run_guest_tests -- "$@"
