@@ -102,10 +102,10 @@ static pfm_err_t encode_uncore(const char *pmu, const char *text, struct encodin
     uint64_t codes[8] = {0};
     pfm_pmu_encode_arg_t argument = {
         .codes = codes, .count = COUNT_OF(codes), .fstr = spelling, .size = sizeof argument};
-    pfm_err_t status = pfm_get_os_event_encoding(text, PFM_PLM0 | PFM_PLM3, PFM_OS_NONE, &argument);
+    pfm_err_t status = pfm_get_os_event_encoding(text, 0, PFM_OS_NONE, &argument);
     *encoding = (struct encoding){.config = codes[0], .config1 = codes[1], .config2 = codes[2]};
     if (strstr(pmu, "_unc_cbo") || strstr(pmu, "_unc_cha")) {
-        /* Their two filter registers share config1. */
+        /* Linux takes both filter registers from config1; libpfm4 may put one in config2. */
         encoding->config1 |= encoding->config2 << 32;
         encoding->config2 = 0;
     }

@@ -60,7 +60,11 @@ static void look_up(struct arena *scratch, const char *name, const pfm_event_inf
     struct request request = {.mode = MODE_EVENT_INFO, .pattern = name};
     int status = cmd_lookup(scratch, &request, out, &error);
     fclose(out);
-    unsigned long long code = text_begins(name, "netburst") ? event->code & 0xff : event->code;
+    /* A few names are in a table twice, and libpfm4 takes the first. */
+    pfm_event_info_t first = *event;
+    if (!event->equiv)
+        pfm_get_event_info(pfm_find_event(name), PFM_OS_NONE, &first);
+    unsigned long long code = text_begins(name, "netburst") ? first.code & 0xff : first.code;
     bool is_shown = strstr(text, arena_printf(scratch, "Name     : %s\n", event->name)) &&
                     strstr(text, arena_printf(scratch, "Code     : 0x%llx\n", code));
     if (status != 0 || (!is_shown && !text_begins(name, "perf_raw")))
@@ -90,10 +94,13 @@ static bool agrees(const char *name, const struct event *event, const struct per
     const struct encoding *ours = event->encodings;
     /* The netburst models add the tagging that libpfm4 drops, and the mask that it needs. */
     uint64_t corrected = strstr(name, "::replay_event:") ? UINT64_C(1) << 41 | 0xf : 0;
+    /* libpfm4 puts some second filters in config2, which Linux ignores on these boxes. */
+    bool is_folded = strstr(name, "_unc_cbo") || strstr(name, "_unc_cha");
+    uint64_t config1 = attr->config1 | (is_folded ? attr->config2 << 32 : 0);
     bool same_pmu = event->kind == EVENT_UNCORE ? is_same_device(ours->device, device_asked_for)
                                                 : ours->type == attr->type;
     return same_pmu && ((ours->config ^ attr->config) & ~corrected) == 0 &&
-           ours->config1 == attr->config1 && ours->config2 == attr->config2;
+           ours->config1 == config1 && ours->config2 == (is_folded ? 0 : attr->config2);
 }
 
 static void compare(struct arena *scratch, const char *name, struct walk *walk)
