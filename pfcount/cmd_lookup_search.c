@@ -47,6 +47,12 @@ static bool compile(const char *pattern, regex_t *regex, struct error *error)
     return error_remedy(error, "any part of a name matches, and .* stands for anything");
 }
 
+/* NULL if there is none, or if it may belong to a class such as [[:digit:]]. */
+static const char *find_colon(const char *pattern)
+{
+    return strstr(pattern, "[:") ? NULL : strchr(pattern, ':');
+}
+
 static bool passes(const regex_t *regex, const char *name)
 {
     return name && regexec(regex, name, 0, NULL, 0) == 0;
@@ -126,8 +132,9 @@ static enum search_status search_regex(struct search *search, const struct scope
     if (!compile(pattern, &filter.regex, search->query.error))
         return SEARCH_BAD_INPUT;
     bool ok = choice.attribute_count > 0 || add_metrics(search, scope, &filter.regex);
+    /* Only the kernel's names have colons, so no other CPU can have what such a pattern means. */
     if (ok)
-        add_passing_anywhere(search, scope, &filter);
+        (find_colon(pattern) ? add_passing : add_passing_anywhere)(search, scope, &filter);
     regfree(&filter.regex);
     if (!ok)
         return SEARCH_BAD_INPUT;
@@ -144,7 +151,7 @@ enum search_status search_list(struct search *search)
     if (status != SEARCH_NOTHING)
         return status;
     error_set(query->error, "no event or metric matches '%s'", query->spec->name);
-    if (strchr(scope.name, ':'))
+    if (find_colon(scope.name))
         tracefs_usable(query->arena, query->error);
     return SEARCH_NOTHING;
 }
@@ -251,7 +258,7 @@ static enum search_status search_inexact(struct search *search, const struct sco
 {
     const struct query *query = &search->query;
     enum search_status status = search_regex(search, scope, scope->name, (struct event_choice){0});
-    const char *colon = strchr(scope->name, ':');
+    const char *colon = find_colon(scope->name);
     if (status == SEARCH_NOTHING && colon) {
         const char *head = arena_strndup(query->arena, scope->name, (size_t)(colon - scope->name));
         status = generic_event_name(head)

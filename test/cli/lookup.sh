@@ -203,13 +203,21 @@ test_tracepoints_are_looked_up_and_only_the_first_is_opened() {
     run 0 with_tracefs pfcount -l^sched:sched_switch
 }
 
+test_without_tracefs_a_tracepoint_draws_the_remedy() {
+    use_synthetic_host
+    run 1 pfcount -i 'sched:*'
+    expect_match err 'mount -t tracefs'
+    run 1 pfcount -lsched:
+    expect_match err 'mount -t tracefs'
+}
+
 test_an_ordinary_user_is_told_how_to_reach_tracefs() {
     is_root || skip "making a folder that this user cannot read needs root"
     mkdir -p root/sys/kernel/tracing/events
     as_user true
     chmod 700 root/sys/kernel/tracing
     PFCOUNT_SYSROOT=$PWD/root run 125 as_user pfcount -e sched:sched_switch true
-    expect_match err 'may not read the tracepoints.*'
+    expect_match err 'may not read the tracepoints'
 }
 
 test_libpfm4_reads_no_debugfs_and_leaks_no_variable() {

@@ -12,6 +12,7 @@
 static char device_asked_for[64];
 
 /* libpfm4 encodes an uncore event only if it can read the box's type, so give it one. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 FILE *fopen(const char *path, const char *mode)
 {
     static char type[] = "42";
