@@ -208,7 +208,7 @@ test_too_few_debug_registers() {
     need_traps
     [ "$(uname -m)" = x86_64 ] || skip "only x86-64 is known to have four debug registers"
     run 125 pfcount -e mem:hit1:x,mem:hit2:x,mem:hit3:x,mem:hit4:x --function hit0 hits threads 0 1
-    expect_equal "$(cat out)" ''
+    expect_match err 'each trap takes a slot'
     # The clone needs one more, which shows only once the program runs.
     run 125 pfcount -e mem:step:x,mem:begin:x,mem:finish:x --function cloned calls names
     expect_equal "$(count_of mem:step:x)" n/a

@@ -3,8 +3,8 @@
 # shellcheck source=test/cli/function_lib.sh
 . "$(dirname "$0")/function_lib.sh"
 
-test_sigtrap_caught_blocked_and_ignored() {
-    expect_steps 3 3 --function noisy calls signals
+test_caught_blocked_and_ignored_signals() {
+    expect_steps 5 5 --function noisy calls signals
 }
 
 test_sigtrap_still_kills() {
@@ -19,6 +19,10 @@ test_stop_and_continue() {
 test_signals_during_traps_lose_no_call() {
     expect_steps 3000 1000 --function three calls storm 1000
     expect_steps 3000 1000 --function three calls alarms 1000
+}
+
+test_every_sigcont_reaches_its_handler() {
+    count_steps 0 --function three calls continues 1000
 }
 
 test_state_of_the_command() {

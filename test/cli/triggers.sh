@@ -79,6 +79,13 @@ test_other_events_count_as_in_a_plain_run() {
     expect_equal "$(count_of page-faults) $(count_of mem:work:x)" "$plain 1"
 }
 
+test_bare_address_in_a_pie_gets_a_note() {
+    need_traps
+    need nm
+    run 0 pfcount -e "mem:$(address_of step):x" --function three calls plain 1
+    expect_match err 'use mem:SYMBOL'
+}
+
 test_unknown_symbol() {
     need_traps
     run 125 pfcount -e mem:writen:w hits threads 0 1

@@ -15,6 +15,11 @@ test_instructions_are_exact() {
     expect_counts '300100 300100 100' -e '{instructions,r8}' --function countdown calls countdown 100
 }
 
+test_multiplexed_events_are_scaled() {
+    run 0 pfcount --format json -e r8,r8,r8,r8,r8,r8,r8,r8 --function countdown calls long-countdown
+    expect_json '.results[:8] | all(.quality == "scaled" and (.value / 300000001 - 1 | fabs) < 0.005)'
+}
+
 test_page_faults_as_an_ordinary_user() {
     set_paranoid 2
     run 0 as_user pfcount -e page-faults --function work calls pages 4
@@ -43,7 +48,7 @@ test_longjmp_is_partial() {
 }
 
 test_signals() {
-    expect_counts '3 3' -e mem:step:x --function noisy calls signals
+    expect_counts '5 5' -e mem:step:x --function noisy calls signals
     expect_counts '2 1' -e mem:step:x --function doze calls stop
     for scenario in storm alarms; do
         run 0 pfcount -e page-faults --function three calls $scenario 500

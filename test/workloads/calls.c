@@ -263,6 +263,20 @@ static void check_blocked_trap(void)
     check(sigismember(&after, SIGTRAP) && caught[SIGTRAP] == 2);
 }
 
+static void check_blocked_continue(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGCONT);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    kill(getpid(), SIGCONT);
+    noisy();
+    check(caught[SIGCONT] == 0);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    noisy();
+    check(caught[SIGCONT] == 1);
+}
+
 static void run_signals(void)
 {
     signal(SIGTRAP, catch_signal);
@@ -271,7 +285,7 @@ static void run_signals(void)
     check_blocked_trap();
     signal(SIGTRAP, SIG_IGN);
     noisy();
-    check(caught[SIGCONT] == 0);
+    check_blocked_continue();
     signal(SIGTRAP, SIG_DFL);
     if (n > 0)
         noisy();
@@ -314,6 +328,32 @@ static void run_storm(void)
         usleep(50);
     }
     check(status == 0);
+}
+
+static void answer(int signal)
+{
+    (void)signal;
+    kill(getppid(), SIGUSR1);
+}
+
+/* A busy child must answer each SIGCONT. */
+static void run_continues(void)
+{
+    sigset_t answers;
+    sigemptyset(&answers);
+    sigaddset(&answers, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &answers, NULL);
+    signal(SIGCONT, answer);
+    pid_t child = fork();
+    for (alarm(60); child == 0;)
+        three();
+    for (long i = 0; i < n; i++) {
+        usleep(i % 100);
+        kill(child, SIGCONT);
+        check(sigtimedwait(&answers, NULL, &(struct timespec){.tv_sec = 20}) == SIGUSR1);
+    }
+    kill(child, SIGKILL);
+    wait(NULL);
 }
 
 static void run_alarms(void)
@@ -432,22 +472,39 @@ static void run_countdown(void)
         countdown(1000);
 }
 
+static void run_long_countdown(void)
+{
+    countdown(100000000);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"pages", run_pages},         {"plain", run_plain},
-        {"threads", run_threads},     {"forks", run_forks},
-        {"recursion", run_recursion}, {"tail", run_tail},
-        {"longjmp", run_longjmp},     {"quit", quit},
-        {"split", run_split},         {"spawn", spawn},
-        {"exec", run_exec},           {"signals", run_signals},
-        {"stop", run_stop},           {"storm", run_storm},
-        {"alarms", run_alarms},       {"until-told", run_until_told},
-        {"phases", run_phases},       {"names", run_names},
-        {"library", run_library},     {"countdown", run_countdown},
+        {"pages", run_pages},
+        {"plain", run_plain},
+        {"threads", run_threads},
+        {"forks", run_forks},
+        {"recursion", run_recursion},
+        {"tail", run_tail},
+        {"longjmp", run_longjmp},
+        {"quit", quit},
+        {"split", run_split},
+        {"spawn", spawn},
+        {"exec", run_exec},
+        {"signals", run_signals},
+        {"stop", run_stop},
+        {"storm", run_storm},
+        {"alarms", run_alarms},
+        {"continues", run_continues},
+        {"until-told", run_until_told},
+        {"phases", run_phases},
+        {"names", run_names},
+        {"library", run_library},
+        {"countdown", run_countdown},
+        {"long-countdown", run_long_countdown},
 #ifdef PLUGIN
         {"plugin", run_plugin},
 #endif

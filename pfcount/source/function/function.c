@@ -218,6 +218,21 @@ static bool check_landmarks(struct run *run, const struct outcome *outcome, stru
     return true;
 }
 
+static void note_bare_addresses(const struct run *run, const struct batch *batch)
+{
+    const struct events *events = &run->ledger.roster->events;
+    for (size_t i = 0; i < events->count; i++) {
+        const struct event *event = &events->items[i];
+        bool was_hit = false;
+        for (size_t j = 0; j < batch->reading_count; j++)
+            was_hit |= batch->readings[j].quantity == i && batch->readings[j].count.raw > 0;
+        if (event->kind == EVENT_BREAKPOINT && !event->symbol && !was_hit)
+            notes_add(run->source->notes,
+                      "%s was never hit; in a position-independent program, use mem:SYMBOL",
+                      event->name);
+    }
+}
+
 static void report_run(struct run *run, const struct outcome *outcome, struct batch *batch)
 {
     const struct request *request = run->source->request;
@@ -226,6 +241,7 @@ static void report_run(struct run *run, const struct outcome *outcome, struct ba
     if (request->print_interval)
         report_interval(run, outcome->real_time);
     ledger_report_run(&run->ledger, batch);
+    note_bare_addresses(run, batch);
     roster_read_usage(run->ledger.roster, outcome, batch);
 }
 

@@ -108,8 +108,11 @@ static void locate(struct location *location, struct landmarks *landmarks,
         return;
     if (match->indirect && !(relocated && follow_indirection(task, module, match->items->address,
                                                              location->entries))) {
-        landmark->problem = "it is an indirect function (IFUNC), and the code that it picks is not "
-                            "known; name that code instead";
+        landmark->problem = arena_printf(
+            landmarks->arena,
+            "'%s' is an indirect function (IFUNC), and pfcount cannot tell which code it picks; "
+            "name that code instead",
+            landmark->query.typed);
         return;
     }
     location->count = landmark->event ? 1 : match->count;

@@ -1,12 +1,11 @@
 #include "pfcount/source/function/meter.h"
 
-#include <errno.h>
 #include <linux/hw_breakpoint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "pfcount/source/live/diagnosis.h"
+#include "pfcount/source/function/trap.h"
 #include "pfcount/source/live/perf.h"
 
 /* The counters of one event, one for each hybrid PMU, are neighbours. */
@@ -65,7 +64,7 @@ static bool open_counter(struct meter *meter, const struct meter_setup *setup, p
     attr.disabled = attr.enable_on_exec = setup->scope == METER_PLAIN && leader < 0;
     counter.fd = perf_open(&attr, task, -1, leader);
     if (counter.fd < 0) {
-        diagnose_open(event, task, errno, error);
+        trap_explain_refusal(event, task, error);
         return error_context(error, "cannot count %s", event->name);
     }
     meter->counters[meter->count++] = counter;

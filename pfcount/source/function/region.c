@@ -157,8 +157,16 @@ static void lose_call(struct region *region)
 {
     region->account->flaw = "a call did not return";
     notes_add(region->rules->ledger->notes,
-              "a call of '%s' did not return (exit, exec, a signal, longjmp or an exception), so "
-              "the counts may include later work, and miss later calls",
+              "a call of '%s' did not return; if longjmp or an exception left it, the counts may "
+              "include later work and miss later calls",
+              function_name(region));
+}
+
+static void end_in_call(struct region *region)
+{
+    lose_call(region);
+    notes_add(region->rules->ledger->notes,
+              "to count from '%s' to the end of the program, use --trigger-code-start-address",
               function_name(region));
 }
 
@@ -270,7 +278,7 @@ void region_exec(struct region *region, bool is_first)
 void region_end(struct region *region)
 {
     if (is_in_call(region) && !region->frame_inherited)
-        lose_call(region);
+        end_in_call(region);
     region_settle(region);
     region->phase = PHASE_DONE;
     close_traps(region);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "pfcount/source/function/sigcont.h"
 
 enum {
     MAX_TICKS_UNCLAIMED = 10,
@@ -27,7 +28,9 @@ struct task {
     struct process *process;
     int first_status;
     unsigned ticks_unclaimed;
+    bool has_run;
     bool stepping;
+    bool awaits_sigcont;
     struct region region;
 };
 
@@ -182,11 +185,28 @@ static bool has_trap_pending(pid_t id)
     return false;
 }
 
+/* `passed` is the signal that the task gets from this stop. */
+static void keep_sigcont(struct task *task, int status, int passed)
+{
+    bool from_trap = status >> 8 == SIGSTOP && passed == 0;
+    if (status >> 8 == (PTRACE_EVENT_STOP << 8 | SIGTRAP))
+        task->awaits_sigcont =
+            task->has_run && task->process->task_count == 1 && sigcont_is_awaited(task->id);
+    else if (from_trap && task->awaits_sigcont)
+        sigcont_repeat(task->id);
+    if (from_trap || passed == SIGCONT || passed == SIGSTOP || passed == SIGTSTP ||
+        passed == SIGTTIN || passed == SIGTTOU)
+        task->awaits_sigcont = false;
+}
+
 static void resume(struct tracer *tracer, struct task *task, int status, bool mid_step)
 {
     int event = status >> 16;
     int signal = event == 0 ? own_signal(task, WSTOPSIG(status)) : 0;
     bool job_stopped = event == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
+    if (!tracer->releasing)
+        keep_sigcont(task, status, signal);
+    task->has_run = true;
     task->stepping = mid_step;
     if (event == PTRACE_EVENT_EXIT ||
         (tracer->releasing && (job_stopped || !has_trap_pending(task->id))))

@@ -32,15 +32,20 @@ static struct perf_event_attr trap_attr(struct spot spot)
     };
 }
 
+bool trap_explain_refusal(const struct event *event, pid_t task, struct error *error)
+{
+    bool out_of_slots = event->kind == EVENT_BREAKPOINT && errno == ENOSPC;
+    diagnose_open(event, task, errno, error);
+    if (out_of_slots)
+        error_remedy(error, "count fewer mem: events, as each trap takes a slot too");
+    return false;
+}
+
 static bool explain_refusal(pid_t task, struct error *error)
 {
-    struct encoding encoding = {.type = PERF_TYPE_BREAKPOINT, .breakpoint_type = HW_BREAKPOINT_X};
-    struct event event = {.name = "a breakpoint",
-                          .kind = EVENT_BREAKPOINT,
-                          .encodings = &encoding,
-                          .encoding_count = 1,
-                          .levels = LEVEL_USER};
-    diagnose_open(&event, task, errno, error);
+    struct event event = dummy_event;
+    event.kind = EVENT_BREAKPOINT;
+    trap_explain_refusal(&event, task, error);
     return error_context(error, "cannot set a trap");
 }
 

@@ -26,5 +26,8 @@ void trap_close(struct trap *trap);
 /* Takes the hits since the last call. Gives their number, and the first of them in `first`. */
 size_t trap_take_hits(struct trap *trap, struct hit *first);
 
+/* diagnose_open of errno, for a trap or a counter beside one. Returns false. */
+bool trap_explain_refusal(const struct event *event, pid_t task, struct error *error);
+
 /* Whether a trap sent this signal, and not the program or the user. */
 bool trap_sent(const siginfo_t *signal);
