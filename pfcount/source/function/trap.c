@@ -5,10 +5,10 @@
 #include <linux/hw_breakpoint.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "pfcount/source/live/diagnosis.h"
+#include "pfcount/source/live/perf.h"
 
 struct sample {
     struct perf_event_header header;
@@ -49,11 +49,13 @@ static bool explain_refusal(pid_t task, struct error *error)
     return error_context(error, "cannot set a trap");
 }
 
-static bool stop_task_on_hit(int fd, pid_t task)
+static bool stop_task_on_hit(int fd, pid_t task, struct error *error)
 {
     struct f_owner_ex owner = {F_OWNER_TID, task};
-    return fcntl(fd, F_SETOWN_EX, &owner) == 0 && fcntl(fd, F_SETSIG, SIGSTOP) == 0 &&
-           fcntl(fd, F_SETFL, O_ASYNC) == 0;
+    if (fcntl(fd, F_SETOWN_EX, &owner) == 0 && fcntl(fd, F_SETSIG, SIGSTOP) == 0 &&
+        fcntl(fd, F_SETFL, O_ASYNC) == 0)
+        return true;
+    return error_set(error, "cannot set a trap: %s", strerror(errno));
 }
 
 /* It starts disabled, for the task may be running. */
@@ -61,20 +63,13 @@ static bool trap_open(struct trap *trap, pid_t task, struct spot spot, struct er
 {
     struct perf_event_attr attr = trap_attr(spot);
     attr.disabled = 1;
-    int fd = perf_open(&attr, task, -1, -1);
-    if (fd < 0)
+    trap->fd = perf_open(&attr, task, -1, -1);
+    if (trap->fd < 0)
         return explain_refusal(task, error);
-    size_t page = (size_t)getpagesize();
-    void *ring = MAP_FAILED;
-    if (stop_task_on_hit(fd, task))
-        ring = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (ring == MAP_FAILED) {
-        error_set(error, "cannot map a trap's buffer: %s", strerror(errno));
-        close(fd);
-        return error_remedy(error, "each thread needs locked memory for it, so raise ulimit -l");
-    }
-    *trap = (struct trap){.ring = {.fd = fd, .header = ring, .size = page}};
-    return true;
+    if (stop_task_on_hit(trap->fd, task, error) && ring_map(&trap->ring, trap->fd, 1, error))
+        return true;
+    close(trap->fd);
+    return false;
 }
 
 bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *error)
@@ -84,7 +79,7 @@ bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *err
     if (!trap->ring.header && !trap_open(trap, task, spot, error))
         return false;
     struct perf_event_attr attr = trap_attr(spot);
-    if (ioctl(trap->ring.fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr) != 0)
+    if (ioctl(trap->fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr) != 0)
         return explain_refusal(task, error);
     trap->spot = spot;
     trap->armed = true;
@@ -94,14 +89,15 @@ bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *err
 void trap_disarm(struct trap *trap)
 {
     if (trap->armed)
-        ioctl(trap->ring.fd, PERF_EVENT_IOC_DISABLE, 0);
+        ioctl(trap->fd, PERF_EVENT_IOC_DISABLE, 0);
     trap->armed = false;
 }
 
 void trap_close(struct trap *trap)
 {
     if (trap->ring.header)
-        ring_close(&trap->ring);
+        close(trap->fd);
+    ring_unmap(&trap->ring);
     *trap = (struct trap){0};
 }
 

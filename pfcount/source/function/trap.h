@@ -7,12 +7,14 @@
 
 #include <signal.h>
 
+#include "libevents/event.h"
 #include "pfcount/source/function/machine.h"
 #include "pfcount/source/live/ring.h"
 
 /* A zeroed trap is closed. */
 struct trap {
     struct ring ring;
+    int fd;
     struct spot spot;
     bool armed;
 };
