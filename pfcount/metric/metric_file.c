@@ -200,6 +200,18 @@ static bool check_formulas(const struct metrics *metrics, size_t first, struct e
     return true;
 }
 
+/* Text copied from a web page has them. */
+static void replace_no_break_spaces(char *text)
+{
+    char *end = text;
+    for (; *text; text++) {
+        bool is_no_break = text[0] == '\xc2' && text[1] == '\xa0';
+        *end++ = (char)(is_no_break ? ' ' : *text);
+        text += is_no_break;
+    }
+    *end = '\0';
+}
+
 bool metric_file_parse(struct arena *arena, const char *label, char *text, size_t size,
                        struct metrics *metrics, struct error *error)
 {
@@ -207,6 +219,7 @@ bool metric_file_parse(struct arena *arena, const char *label, char *text, size_
         error_set(error, "%s has NUL bytes, as UTF-16 and binary files do", label);
         return error_remedy(error, "save it as UTF-8 text");
     }
+    replace_no_break_spaces(text);
     struct reader reader = {.arena = arena, .label = label, .metrics = metrics, .error = error};
     reader.rest = text + (text_begins(text, "\xef\xbb\xbf") ? 3 : 0);
     size_t first = metrics->count;

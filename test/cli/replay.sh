@@ -123,10 +123,16 @@ test_logs_are_read_as_they_are_saved() {
 test_bad_logs_get_their_line_and_column() {
     log kind,A write,0x7fzz read,5
     refused "line 2, column 2 \(A\): '0x7fzz'" --pmu power7
+    log A,B '#N/A,1' 2,3
+    refused "line 2, column 1 \(A\): '#N/A'" --pmu power7
+    log A,B 0,1 '###,2'
+    refused "line 3, column 1 \(A\): '###'" --pmu power7
+    log A 1 '#DIV/0!'
+    refused 'line 3, column 1' --pmu power7
     log kind,A write,1 reed,5
     refused "line 3, column 1 \(kind\): 'reed'" --pmu power7
     log A,B 1,2 3,4,5
-    refused 'line 3: there are 3 cells, but the header on line 1 has 2' --pmu power7
+    refused 'line 3: the row has 3 cells, but the header on line 1 has 2' --pmu power7
     log 'A B' '1 2' 3
     refused 'line 3: .*1 cell' --pmu power7
     log 1,2 3,4

@@ -167,6 +167,8 @@ test_a_function_that_does_not_run_is_said_so() {
     expect_match err 'no function named wrok ran'
     simulate 125 --function wrok loop-100000
     expect_match err wrok
+    simulate 125 --function _start loop-100000
+    expect_match err 'would not see _start as a function'
     simulate 125 --function space::work -c true
     expect_match err 'mangled'
 }

@@ -23,10 +23,16 @@ test_the_sample_is_counted() {
 
 test_the_programs_output_may_be_mixed_in() {
     sed -e 's/$/ \r/' -e '3s/^/no newline: /' -e '7s/^/42/' -e '5i Load semantics: a semantics b' \
-        -e '9i x: load the file' "$TRACE" >trace
+        -e '9i x: load the file' -e '$s/Call \r$//' "$TRACE" >trace
     run 0 pfcount --trace trace
     expect_sample_counts
     expect_match err "took 2 lines of trace for the program's own output"
+}
+
+test_carriage_returns_end_lines() {
+    tr '\n' '\r' <"$TRACE" >trace
+    run 0 pfcount --trace trace
+    expect_sample_counts
 }
 
 test_events_that_were_not_traced_are_not_zero() {

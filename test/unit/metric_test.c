@@ -203,7 +203,7 @@ UNIT_TEST(an_input_matches_other_spellings_but_not_other_levels)
 UNIT_TEST(files_are_read_as_people_save_them)
 {
     static const char *const texts[] = {
-        "[r]\nformula = a / {b#c}\nnote = see #1; or not\nshare = yes\n",
+        "[r]\nformula\u00a0= a /\u00a0{b#c}\nnote = see #1; or not\nshare = yes\n",
         "\xef\xbb\xbf# Title\r\n\r\n [ r ] ; why\r\n\tFormula: a / \\\r\n  {b#c}  # why\r\n"
         "NOTE=\"see #1; or not\"\r\nShare=True",
         "# no continuation \\\r[r]\rformula = 'a / {b#c}'\rnote = see #1;\\\r or not\rshare=yes\r",

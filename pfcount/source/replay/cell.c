@@ -88,8 +88,10 @@ bool cell_to_register(const char *cell, char separator, uint64_t *value, struct 
         error_set(error, "'%s' may have a decimal mark or one between thousands", cell);
     else
         return true;
-    return error_remedy(error, "write a whole number without sign or exponent, in decimal or in "
-                               "hex after 0x, or leave the cell empty");
+    return error_remedy(
+        error,
+        "write a whole number without sign or exponent, in decimal or in "
+        "hex after 0x, or leave the cell empty; to pass over a column, name the others with -e");
 }
 
 bool cell_to_time(const char *cell, uint64_t *time, struct error *error)

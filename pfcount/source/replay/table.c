@@ -29,29 +29,36 @@ const char *table_cell(const struct table *table, size_t column)
     return column < table->row.count ? table->row.items[column] : "";
 }
 
-/* A lone carriage return ends a line too. */
-static char *next_line(struct table *table, struct error *error)
+static const char *next_line(struct table *table, struct error *error)
 {
+    size_t length = 0;
+    const char *line = feed_next(&table->feed, &length, error);
     table->line_number++;
-    if (!table->rest_of_line) {
-        size_t length = 0;
-        char *line = feed_next(&table->feed, &length, error);
-        table->failed = table->feed.reader.failed;
-        if (line && strlen(line) != length) {
-            error_set(error, "there is a NUL byte, as in UTF-16 and binary files");
-            error_remedy(error, "save the log as CSV, in UTF-8");
-            blame_line(table, error);
-            return NULL;
-        }
-        table->rest_of_line = line && strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line;
+    table->failed = table->feed.reader.failed;
+    if (line && strlen(line) != length) {
+        error_set(error, "there is a NUL byte, as in UTF-16 and binary files");
+        error_remedy(error, "save the log as CSV, in UTF-8");
+        blame_line(table, error);
+        return NULL;
     }
-    return strsep(&table->rest_of_line, "\r");
+    return line && strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line;
+}
+
+/* What a spreadsheet shows in place of a value: #N/A, #DIV/0!, #NAME?, or ### for want of room. */
+static bool begins_with_failed_cell(const char *line)
+{
+    size_t hashes = strspn(line, "#");
+    if (hashes > 1)
+        return line[hashes] != '\0' && strchr(",;|", line[hashes]) && strpbrk(line, "0123456789");
+    size_t word = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return text_begins(line, "#N/A") ||
+           (word > 0 && (line[1 + word] == '!' || line[1 + word] == '?'));
 }
 
 static bool is_comment(const char *line)
 {
     line += strspn(line, " \t\"");
-    return line[0] == '#' || (line[0] == '/' && line[1] == '/');
+    return (line[0] == '#' && !begins_with_failed_cell(line)) || (line[0] == '/' && line[1] == '/');
 }
 
 static void add_cell(void *text, size_t length, void *context)
@@ -202,8 +209,8 @@ static bool check_width(struct table *table, struct error *error)
     size_t cells = table->row.count;
     if (cells == table->header.count || (cells < table->header.count && table->separator != ' '))
         return true;
-    error_set(error, "there are %zu cells, but the header on line %" PRIu64 " has %zu", cells,
-              table->header_line, table->header.count);
+    error_set(error, "the row has %zu cell%s, but the header on line %" PRIu64 " has %zu", cells,
+              text_plural(cells), table->header_line, table->header.count);
     error_remedy(error, "name every column, and separate all cells alike");
     return blame_line(table, error);
 }

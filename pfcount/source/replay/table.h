@@ -15,7 +15,6 @@ struct cells {
 struct table {
     struct feed feed;
     struct csv_parser parser;
-    char *rest_of_line;
     uint64_t line_number;
     char separator; /* A space stands for any run of spaces. */
     struct cells header, row;

@@ -1,7 +1,9 @@
 #include "pfcount/source/trace/psim.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct span {
     const char *text;
@@ -43,20 +45,23 @@ static void count_instruction(uint64_t *events, struct span name)
         events[PSIM_CACHE_OPS]++;
 }
 
-/* "NAME semantics NAME". */
-static bool names_instruction(struct span text)
+/* "0xADDRESS:NAME semantics NAME", where `text` follows the colon. */
+static bool names_instruction(const char *line, struct span text)
 {
-    static const char middle[] = " semantics ";
-    if (text.length <= strlen(middle))
+    static const char word[] = " semantics";
+    size_t middle = (text.length - MIN(text.length, sizeof word)) / 2;
+    struct span second_half = {text.text + middle, text.length - middle};
+    /* The word is in the middle, unless the line is cut short or something has run into it. */
+    if (!take(&second_half, word) && !memmem(text.text, text.length, word, strlen(word)))
         return false;
-    struct span name = {text.text, (text.length - strlen(middle)) / 2};
-    struct span rest = {text.text + name.length, text.length - name.length};
-    return take(&rest, middle) && rest.length == name.length &&
-           memcmp(rest.text, name.text, name.length) == 0;
+    const char *digits = text.text - 1;
+    while (digits > line && isxdigit((unsigned char)digits[-1]))
+        digits--;
+    return digits - line >= 2 && digits[-2] == '0' && digits[-1] == 'x';
 }
 
 /*
- * Only what follows the last colon is read: the file names before it differ between versions, and
+ * A line is read from its last colon: the file names at its start differ between versions, and
  * output of the program that lacks a newline runs into them.
  */
 void psim_count_line(struct psim_counts *counts, const char *line, size_t length)
@@ -68,7 +73,7 @@ void psim_count_line(struct psim_counts *counts, const char *line, size_t length
     struct span text = {start, (size_t)(line + length - start)};
     if (take(&text, " load cia=") || take(&text, " store cia="))
         counts->events[PSIM_MEMORY_ACCESSES]++;
-    else if (names_instruction(text))
+    else if (names_instruction(line, text))
         count_instruction(counts->events, text);
     else
         counts->other_lines += length > 0;

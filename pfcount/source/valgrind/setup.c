@@ -1,6 +1,6 @@
 #include "pfcount/source/valgrind/setup.h"
 
-#include <elf.h>
+#include <gelf.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -50,9 +50,21 @@ struct alias_search {
 static void add_if_alias(void *context, const struct elf_symbol *symbol)
 {
     const struct alias_search *search = context;
-    for (size_t i = 0; symbol->defined && symbol->type == STT_FUNC && i < search->match->count; i++)
+    if (!symbol->defined || symbol->type != STT_FUNC || symbol->size == 0)
+        return;
+    for (size_t i = 0; i < search->match->count; i++)
         if (symbol->address == search->match->items[i].address)
             add_function(search->functions, symbol->name);
+}
+
+/* Valgrind reads a file's symbols only once its data has been mapped. */
+static bool has_data(const struct elf_file *file)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) && segment.p_filesz > 0)
+            return true;
+    return false;
 }
 
 /* Valgrind knows a function by only one of the names at its address. */
@@ -61,7 +73,8 @@ static void add_aliases(struct words functions, const struct symbol_match *match
     struct elf_file file;
     if (!elf_file_open(&file, match->path))
         return;
-    elf_file_visit(&file, add_if_alias, &(struct alias_search){match, functions});
+    if (has_data(&file))
+        elf_file_visit(&file, add_if_alias, &(struct alias_search){match, functions});
     elf_file_close(&file);
 }
 
@@ -75,8 +88,9 @@ static bool take_match(struct words functions, const char *typed, const struct s
     add_aliases(functions, match);
     if (functions.list->count > 0)
         return true;
-    error_set(error, "no function begins at %s, and --simulate needs one with a name", typed);
-    return error_remedy(error, "give the name that nm prints");
+    error_set(error, "Valgrind would not see %s as a function", typed);
+    return error_remedy(error, "name a function's start; in assembly, give it .type and .size, and "
+                               "the program some .data");
 }
 
 static bool take_unseen(struct words functions, const struct symbol_query *query,
@@ -123,11 +137,12 @@ static const char *file_option(struct arena *arena, const char *option, const ch
 static void add_simulators(struct words words, unsigned costs)
 {
     add(words, costs & BRANCH_COSTS ? "--branch-sim=yes" : "--branch-sim=no");
-    add(words, costs & CACHE_COSTS ? "--cache-sim=yes" : "--cache-sim=no");
     /* Otherwise the caches would be the host's. */
     add(words, "--I1=32768,8,64");
     add(words, "--D1=32768,8,64");
     add(words, "--LL=8388608,16,64");
+    /* After the sizes, since in callgrind each of them switches the caches on. */
+    add(words, costs & CACHE_COSTS ? "--cache-sim=yes" : "--cache-sim=no");
     /* Chasing counts instructions that a branch skips, and the optimiser drops unused loads. */
     add(words, "--vex-guest-chase=no");
     if (costs & CACHE_COSTS)
