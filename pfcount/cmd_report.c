@@ -19,10 +19,7 @@ static bool read_into(const char *path, struct result *result, struct error *err
 
 struct result *report_read(struct arena *arena, const char *path, struct error *error)
 {
-    struct result *result = ARENA_NEW(arena, struct result, 1);
-    result->arena = arena;
-    result->notes = ARENA_NEW(arena, struct notes, 1);
-    result->notes->arena = arena;
+    struct result *result = result_new(arena);
     return read_into(path, result, error) ? result : NULL;
 }
 

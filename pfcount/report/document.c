@@ -9,9 +9,9 @@ enum {
     MOST_DIGITS = 100
 };
 
-static const char DIGITS[] = "0123456789";
-static const char SPACE[] = " \t\r\n";
-static const char SAVE_AS_JSON[] = "save it with --format json -o FILE";
+static const char decimal_digits[] = "0123456789";
+static const char white_space[] = " \t\r\n";
+static const char save_as_json[] = "save it with --format json -o FILE";
 
 static size_t span(const char *text, const char *end, const char *accepted)
 {
@@ -39,8 +39,8 @@ static char *quote_long_integers(struct arena *arena, const char *text, size_t *
         size_t length =
             *text == '"' ? string_length(text, end) : span(text, end, "0123456789+-.eE");
         size_t sign = *text == '-';
-        bool is_long =
-            length >= DIGITS_OF_INT64_MAX && sign + span(text + sign, end, DIGITS) == length;
+        bool is_long = length >= DIGITS_OF_INT64_MAX &&
+                       sign + span(text + sign, end, decimal_digits) == length;
         length += length == 0;
         out = mempcpy(out, "\"", is_long);
         out = mempcpy(out, text, length);
@@ -64,11 +64,11 @@ static void explain_other_text(const char *text, size_t size, struct error *erro
         error_remedy(error, "convert it to UTF-8");
     } else if (holds(text, size, "\"version\"") && holds(text, size, "\"results\"")) {
         error_set(error, "other text comes before the JSON, perhaps the command's own output");
-        error_remedy(error, "delete that text, or %s", SAVE_AS_JSON);
+        error_remedy(error, "delete that text, or %s", save_as_json);
     } else {
         bool is_csv = holds(text, size, "event,value,") || holds(text, size, "event;value;");
         error_set(error, is_csv ? "it is CSV, not JSON" : "it is not JSON");
-        error_remedy(error, SAVE_AS_JSON);
+        error_remedy(error, save_as_json);
     }
 }
 
@@ -89,16 +89,16 @@ static void explain_surplus(const json_t *first, const char *rest, const char *e
 {
     if (json_object_get(first, "event")) {
         error_set(error, "it is JSON Lines, not one JSON document");
-        error_remedy(error, SAVE_AS_JSON);
+        error_remedy(error, save_as_json);
     } else if (!json_object_get(first, "results")) {
         error_set(error, "other JSON comes first, perhaps the command's own output");
-        error_remedy(error, "delete that text, or %s", SAVE_AS_JSON);
+        error_remedy(error, "delete that text, or %s", save_as_json);
     } else if (holds(rest, (size_t)(end - rest), "\"results\"")) {
         error_set(error, "it holds several results, as --append leaves them");
         error_remedy(error, "give each a file of its own; jq -s '.[-1]' picks the last");
     } else {
         error_set(error, "other text follows the JSON");
-        error_remedy(error, "delete that text, or %s", SAVE_AS_JSON);
+        error_remedy(error, "delete that text, or %s", save_as_json);
     }
 }
 
@@ -115,7 +115,8 @@ static json_t *load_whole(struct arena *scratch, const char *text, size_t size, 
         return NULL;
     }
     const char *rest = text + fault.position;
-    if (rest + span(rest, text + size, SPACE) == text + size && !json_object_get(root, "event"))
+    if (rest + span(rest, text + size, white_space) == text + size &&
+        !json_object_get(root, "event"))
         return root;
     explain_surplus(root, rest, text + size, error);
     json_decref(root);
@@ -129,7 +130,7 @@ json_t *document_load(const char *text, size_t size, struct error *error)
         text += 3;
         size -= 3;
     }
-    size_t start = span(text, text + size, SPACE);
+    size_t start = span(text, text + size, white_space);
     if (start == size) {
         error_set(error, "it is empty");
         error_remedy(error, "check that the run finished, and that the disk was not full");
@@ -182,7 +183,7 @@ const char *reader_text(struct reader *reader, const json_t *object, const char 
 
 static bool is_quoted_integer(const char *text)
 {
-    size_t digits = text ? strspn(text += *text == '-', DIGITS) : 0;
+    size_t digits = text ? strspn(text += *text == '-', decimal_digits) : 0;
     return digits > 0 && digits <= MOST_DIGITS && !text[digits];
 }
 

@@ -12,15 +12,15 @@ enum {
     MOST_PERCENT_DECIMALS = 6,
 };
 
-static const long double TWO_TO_THE_64 = 0x1p64L;
+static const long double two_to_the_64 = 0x1p64L;
 /* From here up a double holds no fraction. */
-static const long double TWO_TO_THE_52 = 0x1p52L;
+static const long double two_to_the_52 = 0x1p52L;
 /* No sum of counts comes near this, so only a metric needs an exponent. */
-static const long double HUGE_NUMBER = 1e30L;
+static const long double huge_number = 1e30L;
 
 static bool is_count(long double value)
 {
-    return value >= 0 && value < TWO_TO_THE_64 && (long double)(uint64_t)value == value;
+    return value >= 0 && value < two_to_the_64 && (long double)(uint64_t)value == value;
 }
 
 static void write_double(FILE *out, double value)
@@ -40,7 +40,7 @@ void number_write(FILE *out, long double value, const char *null_text)
         fputs(null_text, out);
     else if (is_count(value))
         fprintf(out, "%" PRIu64, (uint64_t)value);
-    else if (fabsl(value) >= TWO_TO_THE_52 && fabsl(value) < HUGE_NUMBER)
+    else if (fabsl(value) >= two_to_the_52 && fabsl(value) < huge_number)
         fprintf(out, "%.0Lf", value);
     else
         write_double(out, (double)value);
@@ -53,8 +53,8 @@ static int decimals_for(long double value, int digits, int most)
     for (int i = 1; i < digits; i++)
         bound *= 10;
     int decimals = 0;
-    for (value = fabsl(value); value < bound && decimals < most; value *= 10)
-        decimals++;
+    for (; fabsl(value) < bound && decimals < most; decimals++)
+        value *= 10;
     return decimals;
 }
 
@@ -75,7 +75,7 @@ static char *decimal_text(struct arena *arena, long double value)
     if (is_count(value))
         return arena_printf(arena, "%" PRIu64, (uint64_t)value);
     int decimals = decimals_for(value, SIGNIFICANT_DIGITS, MOST_DECIMALS);
-    if (decimals == MOST_DECIMALS || fabsl(value) >= HUGE_NUMBER)
+    if (decimals == MOST_DECIMALS || fabsl(value) >= huge_number)
         return arena_printf(arena, "%.*Le", SIGNIFICANT_DIGITS - 1, value);
     return without_trailing_zeros(arena_printf(arena, "%.*Lf", decimals, value));
 }

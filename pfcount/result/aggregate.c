@@ -28,9 +28,8 @@ static struct groups group_rows(struct arena *arena, const struct rows *rows)
         if (i > 0 && !rows_share_place(row, row - 1))
             pairing_next_pass(&pairing);
         size_t number = pairing_number(&pairing, row, row->command, NULL);
-        if (number == groups.count)
-            (void)ARENA_PUSH(arena, groups.items, groups.count);
-        struct group *group = &groups.items[number];
+        struct group *group = number < groups.count ? &groups.items[number]
+                                                    : ARENA_PUSH(arena, groups.items, groups.count);
         *ARENA_PUSH(arena, group->rows, group->count) = row;
     }
     return groups;

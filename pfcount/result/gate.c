@@ -9,7 +9,7 @@
 #include "pfcount/result/pairing.h"
 
 /* A limit such as 0.3% is not a binary fraction, and a rise of exactly that much must pass. */
-static const long double ROUNDING = 1e-12L;
+static const long double rounding = 1e-12L;
 
 enum {
     MOST_NAMED = 8
@@ -171,7 +171,7 @@ static void add_exceeded(struct keeper *keeper, const struct row *row, double pe
 static void judge_interval(struct keeper *keeper, const struct row *row, double percent)
 {
     struct comparison *comparison = row->comparison;
-    long double limit = comparison->limit + fabsl(comparison->limit) * ROUNDING;
+    long double limit = comparison->limit + fabsl(comparison->limit) * rounding;
     keeper->judged[row->command]++;
     if (comparison->low > limit) {
         comparison->gate = GATE_FAILED;

@@ -57,7 +57,7 @@ static void index_partners(struct reconciler *reconciler, size_t command)
         if (!is_total_of(row, command))
             continue;
         size_t number = names_add(&reconciler->meanings, meaning_of(reconciler, row->event));
-        if (number == count)
+        if (number >= count)
             *ARENA_PUSH(reconciler->arena, reconciler->partners, count) = row;
         else if (reconciler->partners[number]->hidden)
             reconciler->partners[number] = row;

@@ -3,6 +3,16 @@
 #include <math.h>
 #include <string.h>
 
+struct result *result_new(struct arena *arena)
+{
+    struct result *result = ARENA_NEW(arena, struct result, 1);
+    result->arena = arena;
+    result->notes = ARENA_NEW(arena, struct notes, 1);
+    result->notes->arena = arena;
+    result->host.rank = result->host.rank_count = -1;
+    return result;
+}
+
 static const char *levels_text(unsigned levels)
 {
     static const char *const texts[] = {

@@ -123,6 +123,9 @@ struct result {
     struct notes *notes;
 };
 
+/* An empty result, with notes of its own. */
+struct result *result_new(struct arena *arena);
+
 /* The options that narrow or widen every count, as "kernel level, in function work". */
 const char *result_scope(struct arena *arena, const struct request *request);
 

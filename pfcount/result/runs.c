@@ -5,14 +5,14 @@
 
 enum {
     FEWEST_RUNS_FOR_OUTLIERS = 5,
-    OUTLIER_SIGMAS = 5,
+    OUTLIER_SIGMAS = 10,
     /* Steady counts have no deviation to speak of, so an outlier must also be this far out. */
     OUTLIER_PERCENT = 5,
     OUTLIER_EVENTS = 3,
 };
 
 /* The standard deviation of a normal distribution, in median absolute deviations. */
-static const long double SIGMA_PER_MAD = 1.4826L;
+static const long double sigma_per_mad = 1.4826L;
 
 static int by_value(const void *left, const void *right)
 {
@@ -90,7 +90,7 @@ static long double outlier_distance(const struct row *row)
     size_t count = copy_values(row, deviations);
     for (size_t i = 0; i < count; i++)
         deviations[i] = fabsl(deviations[i] - row->median);
-    long double sigma = SIGMA_PER_MAD * sort_for_median(deviations, count);
+    long double sigma = sigma_per_mad * sort_for_median(deviations, count);
     arena_release(&scratch);
     long double least =
         fmaxl(fabsl(row->median) * OUTLIER_PERCENT / 100, row->unit ? 0 : OUTLIER_EVENTS);

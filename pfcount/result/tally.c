@@ -11,11 +11,13 @@
 #include "pfcount/result/scale.h"
 
 /* Past this range between boxes, as a share of their mean, an extrapolation is in doubt. */
-static const long double LARGE_SPREAD = 0.1L;
+static const long double large_spread = 0.1L;
 
 /* One cell, over the runs so far. */
 struct series {
-    long double raw, coverage, running_time; /* Sums. */
+    long double first_raw;
+    /* Sums. That of `raw` is of offsets from the first, which keeps the largest counts exact. */
+    long double raw, coverage, running_time;
     long double spread;
     size_t place;
     size_t quantity;
@@ -99,7 +101,9 @@ static void record_cell(struct arena *arena, struct series *series, const struct
 {
     *ARENA_PUSH(arena, series->runs, series->run_count) = cell->value;
     blend_add(&series->blend, arena, cell->quality, cell->reason);
-    series->raw += isnan(cell->raw) ? 0 : cell->raw;
+    if (!isnan(cell->raw) && series->blend.present.count == 1)
+        series->first_raw = cell->raw;
+    series->raw += isnan(cell->raw) ? 0 : cell->raw - series->first_raw;
     series->coverage += cell->coverage;
     series->running_time += (long double)cell->running_time;
     series->spread = fmaxl(series->spread, cell->spread);
@@ -170,7 +174,7 @@ static struct row *add_row(struct arena *arena, struct rows *rows, const struct 
     row->coverage = series->coverage / (long double)series->run_count;
     row->running_time = (uint64_t)(series->running_time / (long double)series->run_count);
     if (series->blend.present.count > 0)
-        row->raw = series->raw / (long double)series->blend.present.count;
+        row->raw = series->first_raw + series->raw / (long double)series->blend.present.count;
     blend_apply(&series->blend, row, "not counted in some runs");
     runs_summarise(row);
     return row;
@@ -207,7 +211,7 @@ static void note_spread(struct notes *notes, const char *event, long double spre
                   "%s is extrapolated from one box, so the spread between boxes is unknown; "
                   "--split time or --split runs counts on every box",
                   event);
-    else if (spread > LARGE_SPREAD)
+    else if (spread > large_spread)
         notes_add(notes,
                   "warning: %s is uneven, with a spread of %.1Lf%% between boxes, so its "
                   "extrapolation may be far off; use --split time or --split runs",

@@ -87,8 +87,7 @@ static const char *with_intervals(enum format format)
 
 static struct result *parse(const char *text)
 {
-    struct result *result = &bench_new("")->result;
-    *result = (struct result){.arena = arena, .notes = result->notes};
+    struct result *result = result_new(arena);
     ck_assert_msg(saved_parse(text, strlen(text), result, &error), "%s", error.cause);
     return result;
 }

@@ -1,0 +1,67 @@
+/* Whatever opens as a saved result can be printed, judged, summed and merged, and opens again. */
+#include <stdlib.h>
+
+#include "pfcount/judge.h"
+#include "pfcount/report/report.h"
+#include "pfcount/report/saved.h"
+#include "pfcount/result/merge.h"
+#include "pfcount/result/view.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static struct result *parse(struct arena *arena, const void *text, size_t size)
+{
+    struct error error;
+    struct result *result = result_new(arena);
+    return saved_parse(text, size, result, &error) ? result : NULL;
+}
+
+static void print_all(const struct result *result)
+{
+    for (enum format format = FORMAT_TEXT; format <= FORMAT_PERF; format++) {
+        struct output_request options = {
+            .format = format,
+            .separator = ",",
+            .counter_format = (enum counter_format)(result->rows.count % (COUNTER_HEX + 1)),
+            .with_header = true,
+            .show_time = true,
+        };
+        char *text = NULL;
+        size_t size = 0;
+        FILE *out = open_memstream(&text, &size);
+        report_finish(&(struct report){.options = &options, .result = result, .terminal = true},
+                      out);
+        fclose(out);
+        if (format == FORMAT_JSON && !parse(result->arena, text, size))
+            abort();
+        free(text);
+    }
+}
+
+static void exercise(struct result *result, struct result *baseline)
+{
+    struct error error;
+    struct request request = {.limits = &(struct increase_limit){.percent = 1}, .limit_count = 1};
+    print_all(result);
+    result_judge(&request, result, baseline, &error);
+    request = (struct request){.skip_missing = true, .aggregate = result->rows.count % 2};
+    baseline->source = "replay";
+    result_judge(&request, result, baseline, &error);
+    view_aggregate(baseline);
+    struct result *merged = result_new(result->arena);
+    struct merger *merger = merger_new(merged);
+    if (merger_add(merger, "a", result, &error) && merger_add(merger, "b", result, &error) &&
+        merger_finish(merger, &request, &error))
+        print_all(merged);
+    print_all(result);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct arena arena = {0};
+    struct result *result = parse(&arena, data, size);
+    if (result)
+        exercise(result, parse(&arena, data, size));
+    arena_release(&arena);
+    return 0;
+}
