@@ -135,20 +135,21 @@ static void print_table_line(const struct writer *writer, const struct table *ta
                              const size_t *widths, const struct table_line *line)
 {
     size_t spaces = 1;
-    fputc('#', writer->out);
+    /* The bar keeps an event's name out of the second word, where scripts look for it. */
+    fputs("# |", writer->out);
     for (size_t i = 0; i < table->column_count; i++) {
         if (widths[i] == 0)
             continue;
         const char *text = line->cells[i] ? escape_plain(writer->scratch, line->cells[i]) : "";
         size_t padding = widths[i] - escape_width(text);
         bool to_the_right = table->columns[i].kind == COLUMN_NUMBER;
-        spaces += 2 + (to_the_right ? padding : 0);
+        spaces += to_the_right ? padding : 0;
         if (*text) {
             print_spaces(writer->out, spaces, 0);
             print_toned(writer, text, line->tones[i]);
             spaces = 0;
         }
-        spaces += to_the_right ? 0 : padding;
+        spaces += 2 + (to_the_right ? 0 : padding);
     }
     fputc('\n', writer->out);
 }

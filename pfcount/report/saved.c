@@ -81,6 +81,11 @@ static void read_runs(struct reader *reader, const json_t *object, struct row *r
     if (isnan(row->value) && !isnan(value))
         reader_fail(reader, "it has a value, but none of its runs has");
     row->value = value;
+    /* Saved runs are rounded, so what was saved is nearer than what they give. */
+    long double stddev = reader_number(reader, object, "stddev");
+    long double median = reader_number(reader, object, "median");
+    row->stddev = isnan(row->stddev) || !(stddev >= 0) ? row->stddev : stddev;
+    row->median = isnan(row->stddev) || isnan(median) ? row->median : median;
 }
 
 static void read_row(struct loader *loader, const json_t *object)

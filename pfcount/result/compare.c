@@ -89,10 +89,13 @@ static long double margin_of(const struct result *result, const struct row *row,
         return margin;
     if (!is_steady(result, row, quality))
         return NAN;
-    if (result_has_source(result, "live") && row->value != reference->value)
-        notes_add(result->notes, "with one run of each, counts of instructions, branches, faults "
-                                 "and calls are taken not to vary; -r N would test that");
-    return 0;
+    if (!result_has_source(result, "live") || row->value == reference->value)
+        return 0;
+    notes_add(result->notes, "with one run of each, counts of instructions, branches, faults "
+                             "and calls are taken to be steady; -r N would test that");
+    /* Address randomisation moves a few page faults, and this errs on the wide side. */
+    bool is_faults = !row->is_metric && strcasestr(row->event, "faults");
+    return is_faults ? sqrtl(fabsl(reference->value)) : 0;
 }
 
 static long double share_of(long double difference, long double baseline)

@@ -133,7 +133,7 @@ test_ranks_get_rows_and_a_balance() {
     mv out merged.json
     run 0 pfcount --report merged.json
     expect_match out '^1200 work # rank2$'
-    expect_match out '^# +work +100 +rank0 +200 +1200 +rank2 +500.0%$'
+    expect_match out '^# \| work +100 +rank0 +200 +1200 +rank2 +500.0%$'
     run 0 pfcount --aggregate-results --report merged.json
     expect_equal "$(cat out)" '2200 work'
 }

@@ -73,9 +73,8 @@ UNIT_TEST(one_run_is_held_against_a_prediction_interval)
 
 UNIT_TEST(single_runs_settle_steady_counts_only)
 {
-    static const char *const steady[] = {"instructions:u", "INST_RETIRED",
-                                         "branches",       "faults",
-                                         "mem:miss:x",     "syscalls:sys_enter_write"};
+    static const char *const steady[] = {"instructions:u", "INST_RETIRED", "branches", "mem:miss:x",
+                                         "syscalls:sys_enter_write"};
     static const char *const noisy[] = {"task-clock",    "cycles", "branch-misses", "max-rss",
                                         "duration_time", "cs",     "r1c2",          "INST_SPEC"};
     for (size_t i = 0; i < COUNT_OF(steady); i++)
@@ -86,6 +85,12 @@ UNIT_TEST(single_runs_settle_steady_counts_only)
         ck_assert(isnan(comparison->low) && isnan(comparison->high));
         ck_assert_int_eq(comparison->verdict, VERDICT_SAME);
     }
+}
+
+UNIT_TEST(single_runs_allow_for_a_few_page_faults)
+{
+    ck_assert_int_eq(single_runs("page-faults", 100, 109)->verdict, VERDICT_SAME);
+    ck_assert_int_eq(single_runs("page-faults", 100, 111)->verdict, VERDICT_HIGHER);
 }
 
 UNIT_TEST(a_baseline_of_zero)
