@@ -62,20 +62,27 @@ static int folded(char letter)
     return letter == '_' ? '-' : tolower((unsigned char)letter);
 }
 
+/* Letters added, dropped, replaced, or swapped with a neighbour. */
 static size_t edit_distance(const char *a, const char *b, size_t b_length)
 {
-    size_t row[NAME_SIZE];
+    size_t rows[3][NAME_SIZE];
+    size_t i = 0;
     for (size_t j = 0; j <= b_length; j++)
-        row[j] = j;
-    for (size_t i = 0; a[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t replaced = diagonal + (folded(a[i]) != folded(b[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        rows[0][j] = j;
+    for (; a[i]; i++) {
+        const size_t *before_last = rows[(i + 2) % 3];
+        const size_t *last = rows[i % 3];
+        size_t *row = rows[(i + 1) % 3];
+        row[0] = i + 1;
+        for (size_t j = 0; j < b_length; j++) {
+            row[j + 1] =
+                MIN(last[j] + (folded(a[i]) != folded(b[j])), MIN(last[j + 1], row[j]) + 1);
+            if (i > 0 && j > 0 && folded(a[i]) == folded(b[j - 1]) &&
+                folded(a[i - 1]) == folded(b[j]))
+                row[j + 1] = MIN(row[j + 1], before_last[j - 1] + 1);
         }
     }
-    return row[b_length];
+    return rows[i % 3][b_length];
 }
 
 void nearest_offer(struct nearest *nearest, const char *candidate)

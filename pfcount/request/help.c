@@ -35,7 +35,7 @@ void help_print(FILE *out)
         else
             fprintf(out, "pfmon's name for --%s\n", option_name(option->id));
     }
-    fputs("\nThe exit status is the command's own; or 124 past a limit, 125 if pfcount failed,\n"
-          "126 or 127 if the command cannot be run or found. See pfcount(1).\n",
+    fputs("\nThe exit status is the command's own, 124 past a limit, 125 if pfcount failed,\n"
+          "or 126 or 127 if the command cannot be run or found. See pfcount(1).\n",
           out);
 }

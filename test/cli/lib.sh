@@ -67,6 +67,12 @@ count_of() {
     awk -v event="$1" '$2 == event { print $1 }' "${2:-out}"
 }
 
+# breakpoint WORKLOAD SYMBOL [ACCESS]: the event for that symbol's address.
+breakpoint() {
+    nm "$(command -v "$1")" |
+        awk -v symbol="$2" -v access="${3:-x}" '$3 == symbol { print "mem:0x" $1 ":" access }'
+}
+
 is_root() {
     [ "$(id -u)" = 0 ]
 }
