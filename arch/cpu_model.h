@@ -29,9 +29,11 @@ struct model_event {
     uint64_t code;
     const char *description;
     uint64_t counters;             /* 0 for any of the model's. */
-    const struct unit_mask *masks; /* Alternatives, of which an event takes one. */
+    const struct unit_mask *masks; /* Alternatives, unless the model can `combine` them. */
     const char *note;
 };
+
+#define MASKS(...) .masks = ((const struct unit_mask[]){__VA_ARGS__, {0}})
 
 /* The model's event for one of the kernel's generic names. */
 struct generic_meaning {
@@ -94,6 +96,9 @@ struct cpu_model {
     /* Used where libpfm4 has no core table. The shifts place code and mask in a config. */
     const struct model_event *events;
     unsigned code_shift, mask_shift;
+    /* In place of the shifts, where a mask's code is the number of a bit: gives the config. */
+    uint64_t (*combine)(const struct model_event *event, uint64_t mask_bits, bool user,
+                        bool kernel);
 
     bool (*is_host)(const struct cpu_identity *cpu);
     /* Corrects and adds to a table's account of an event, whose masks may not be loaded. */

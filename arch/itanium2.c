@@ -1,8 +1,6 @@
 /* Codes and masks follow the Itanium 2 table in libpfm4's source, which libpfm4 does not build. */
 #include "arch/cpu_model.h"
 
-#define MASKS(...) .masks = ((const struct unit_mask[]){__VA_ARGS__, {0}})
-
 /* The L1D and L2 events come in sets, and one counter's event picks the set for all four. */
 #define L1D_SET                                                                                    \
     .counters = COUNTER(5),                                                                        \

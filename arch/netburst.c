@@ -98,6 +98,54 @@ static const char *const replay_tags[] = {
     "BR_MSP",     "MOB_LD_REPLAY", "SP_LD_RET",    "SP_ST_RET",
 };
 
+/*
+ * The commonest events, for builds of libpfm4 that lack its table, as all do but those for x86.
+ * Codes and masks are written as libpfm4 gives them. Only netburst_p has the first.
+ */
+static const struct model_event common_events[] = {
+    {"instr_completed", 0x407, "Instructions that completed and retired",
+     MASKS({"NBOGUS", 0, "On the path that was taken"}, {"BOGUS", 1, "On a mispredicted path"})},
+    {"instr_retired", 0x402, "Instructions retired",
+     MASKS({"NBOGUSNTAG", 0, "On the path that was taken, untagged"},
+           {"NBOGUSTAG", 1, "On the path that was taken, tagged"},
+           {"BOGUSNTAG", 2, "On a mispredicted path, untagged"},
+           {"BOGUSTAG", 3, "On a mispredicted path, tagged"})},
+    {"global_power_events", 0x613, "Cycles by the state of the processor",
+     MASKS({"RUNNING", 0, "It is not stopped"})},
+    {"replay_event", 0x509, "Retired micro-operations that were tagged for being replayed",
+     MASKS({"NBOGUS", 0, "On the path that was taken"}, {"BOGUS", 1, "On a mispredicted path"},
+           {"L1_LD_MISS", 2, "Tag loads that missed the L1 cache"},
+           {"L2_LD_MISS", 3, "Tag loads that missed the L2 cache"},
+           {"DTLB_LD_MISS", 4, "Tag loads that missed the data TLB"},
+           {"DTLB_ST_MISS", 5, "Tag stores that missed the data TLB"},
+           {"DTLB_ALL_MISS", 6, "Tag loads and stores that missed the data TLB"},
+           {"BR_MSP", 7, "Tag mispredicted branches"},
+           {"MOB_LD_REPLAY", 8, "Tag loads that the memory order buffer replayed"},
+           {"SP_LD_RET", 9, "Tag loads split over two lines"},
+           {"SP_ST_RET", 10, "Tag stores split over two lines"})},
+    {0},
+};
+
+static const struct binding *binding_of(const char *event)
+{
+    for (size_t i = 0; i < COUNT_OF(bindings); i++)
+        if (text_same(bindings[i].event, event))
+            return &bindings[i];
+    return NULL;
+}
+
+/* A config is an ESCR above a CCCR, which is enabled for both logical CPUs. */
+static uint64_t netburst_combine(const struct model_event *event, uint64_t mask_bits, bool user,
+                                 bool kernel)
+{
+    if (text_same(event->name, "replay_event"))
+        mask_bits &= 0x3;
+    uint64_t number = (uint64_t)(binding_of(event->name) - bindings);
+    uint64_t escr = number << 25 | mask_bits << 9 | (user ? 0x5 : 0) | (kernel ? 0xa : 0);
+    uint64_t cccr = 0x31000 | (event->code >> 8) << 13;
+    return escr << 32 | cccr;
+}
+
 static uint64_t replay_tag_number(const char *mask)
 {
     for (size_t i = 0; i < COUNT_OF(replay_tags); i++)
@@ -112,13 +160,11 @@ static void netburst_describe(struct event_info *info)
     info->code &= 0xff;
     for (size_t i = 0; i < info->mask_count; i++)
         info->masks[i].code = UINT64_C(1) << info->masks[i].code;
-    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
-        if (!text_same(bindings[i].event, info->name))
-            continue;
-        info->counters = bindings[i].wiring->counters;
-        if (bindings[i].note)
-            notes_add(&info->notes, "%s", bindings[i].note);
-    }
+    const struct binding *binding = binding_of(info->name);
+    if (binding)
+        info->counters = binding->wiring->counters;
+    if (binding && binding->note)
+        notes_add(&info->notes, "%s", binding->note);
 }
 
 /* A tagging mask alone would leave the event mask empty, and count nothing. */
@@ -205,12 +251,13 @@ static const struct generic_meaning netburst_generics[] = {
 #define NETBURST                                                                                   \
     .counter_bits = 40, .counters = COUNTER_RANGE(0, 17), .generics = netburst_generics,           \
     .describe = netburst_describe, .respell = netburst_respell, .correct = netburst_correct,       \
-    .constrain = netburst_constrain
+    .constrain = netburst_constrain, .combine = netburst_combine
 
 const struct cpu_model netburst_model = {
     .name = "netburst",
     .description = "Intel Pentium 4 and Xeon, models 0 to 2",
     .libpfm_core = "netburst",
+    .events = common_events + 1,
     .is_host = is_early_pentium4,
     NETBURST,
 };
@@ -219,6 +266,7 @@ const struct cpu_model netburst_p_model = {
     .name = "netburst_p",
     .description = "Intel Pentium 4 and Xeon, models 3, 4 and 6",
     .libpfm_core = "netburst_p",
+    .events = common_events,
     .is_host = is_prescott,
     NETBURST,
 };

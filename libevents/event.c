@@ -40,23 +40,27 @@ static bool explain_modifier(const struct query *query)
     return true;
 }
 
+/* Tracepoints are named in lower case. Vendors write their events, or at least masks, in upper. */
+static bool reads_like_tracepoint(const char *name)
+{
+    return tracefs_claims(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
 static bool explain_elsewhere(const struct query *query, const struct scope *scope)
 {
     struct tables all = tables_all(query->arena);
     struct matches matches = matches_find(query->arena, &all, scope->name);
     if (matches.count == 0)
         return false;
+    /* The tracepoints of "dev" are not AMD's event DEV. */
+    struct error unused;
+    if (reads_like_tracepoint(query->name) && !match_check(query->arena, matches.items, &unused))
+        return false;
     error_set(query->error, "an event of %s, not of %s", matches_owners(query->arena, &matches),
               scope->pmu ? scope->pmu : "this CPU");
     error_remedy(query->error, "--pmu %s can look it up, plan it or replay it",
                  table_owner(matches.items[0].entry.table));
     return true;
-}
-
-/* Tracepoints are named in lower case. Vendors write their events, or at least masks, in upper. */
-static bool reads_like_tracepoint(const char *name)
-{
-    return tracefs_claims(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
 /* `tracefs` is what came of taking the name for a tracepoint, with its cause in the error. */

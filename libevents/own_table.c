@@ -50,24 +50,43 @@ static void own_load_masks(struct arena *arena, struct entry *entry)
         *ARENA_PUSH(arena, entry->info.masks, entry->info.mask_count) = *mask;
 }
 
+/* The masks named, in the table's order. Gives false if anything else is named too. */
+static bool choose_masks(struct arena *arena, const struct model_event *row,
+                         const struct event_choice *choice, struct event_info *chosen)
+{
+    size_t known = 0;
+    for (const struct unit_mask *mask = row->masks; mask && mask->name; mask++) {
+        size_t before = known;
+        for (size_t i = 0; i < choice->attribute_count; i++)
+            known += text_same(mask->name, choice->attributes[i]);
+        if (known > before)
+            *ARENA_PUSH(arena, chosen->masks, chosen->mask_count) = *mask;
+    }
+    return known == choice->attribute_count && (known > 0 || !row->masks);
+}
+
 static const char *own_encode(struct arena *arena, const struct entry *entry,
                               const struct event_choice *choice, unsigned levels,
                               struct encoding *encoding, struct error *error)
 {
-    (void)levels;
     const struct cpu_model *model = entry->table->model;
     const struct model_event *row = row_of(entry);
-    *encoding = (struct encoding){.type = PERF_TYPE_RAW, .config = row->code << model->code_shift};
-    if (!row->masks && choice->attribute_count == 0)
-        return row->name;
-    for (const struct unit_mask *mask = row->masks; mask && mask->name; mask++) {
-        if (choice->attribute_count == 1 && text_same(mask->name, choice->attributes[0])) {
-            encoding->config |= mask->code << model->mask_shift;
-            return arena_printf(arena, "%s:%s", row->name, mask->name);
-        }
+    struct event_info chosen = {0};
+    if (!choose_masks(arena, row, choice, &chosen) || (chosen.mask_count > 1 && !model->combine)) {
+        error_set(error, "its unit masks are alternatives, which cannot be combined");
+        return NULL;
     }
-    error_set(error, "its unit masks are alternatives, which cannot be combined");
-    return NULL;
+    const char *spelling = row->name;
+    uint64_t masks = 0;
+    for (size_t i = 0; i < chosen.mask_count; i++) {
+        spelling = arena_printf(arena, "%s:%s", spelling, chosen.masks[i].name);
+        masks |= model->combine ? UINT64_C(1) << chosen.masks[i].code : chosen.masks[i].code;
+    }
+    *encoding = (struct encoding){.type = PERF_TYPE_RAW};
+    encoding->config = model->combine
+                           ? model->combine(row, masks, levels & LEVEL_USER, levels & LEVEL_KERNEL)
+                           : row->code << model->code_shift | masks << model->mask_shift;
+    return spelling;
 }
 
 struct table own_table(const struct cpu_model *model)

@@ -96,7 +96,11 @@ struct tables tables_named(struct arena *arena, const char *name, struct error *
         add_model(arena, &tables, model);
     else
         add_libpfm_named(arena, &tables, name);
-    if (tables.count == 0)
+    if (tables.count == 0 && model)
+        error_set(error,
+                  "libpfm4 has the tables of %s only in its builds for that CPU's architecture",
+                  model->name);
+    else if (tables.count == 0)
         explain_unknown(arena, name, error);
     return tables;
 }
@@ -116,11 +120,13 @@ struct tables tables_all(struct arena *arena)
 const struct cpu_model *model_named(struct arena *arena, const char *name, struct error *error)
 {
     const struct cpu_model *known = cpu_model_named(name);
-    if (known)
+    if (known && known->events)
         return known;
     struct tables tables = tables_named(arena, name, error);
     if (tables.count == 0)
         return NULL;
+    if (known)
+        return known;
     struct cpu_model *model = ARENA_NEW(arena, struct cpu_model, 1);
     model->name = model->libpfm_core = tables.items[0].name;
     model->description = tables.items[0].description;

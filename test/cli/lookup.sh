@@ -24,7 +24,6 @@ use_synthetic_host() {
 }
 
 test_instr_completed_is_explained_on_any_host() {
-    need_x86_tables
     run 0 pfcount -iinstr_completed
     expect_equal "$(cut -c1-11 out | uniq | head -n 6 | paste -sd '|')" \
         'Name     : |PMU      : |Code     : |Counters : |Desc     : |Umask    : '
@@ -37,14 +36,12 @@ test_instr_completed_is_explained_on_any_host() {
 }
 
 test_an_only_unit_mask_needs_no_naming() {
-    need_x86_tables
     run 0 pfcount --pmu netburst -i global_power_events
     expect_equal "$(field Code) $(field Counters)" '0x13 [ 0 1 9 10 ]'
     expect_equal "$(field Encoding)" 'config=0x300002050003d000 config1=0x0'
 }
 
 test_replay_events_are_tagged() {
-    need_x86_tables
     run 0 pfcount --pmu netburst -i replay_event:NBOGUS:L1_LD_MISS
     expect_match out 'config=0x4a0002050003b001 '
     run 0 pfcount --pmu netburst -i replay_event:NBOGUS:L2_LD_MISS
@@ -218,6 +215,14 @@ test_an_ordinary_user_is_told_how_to_reach_tracefs() {
     chmod 700 root/sys/kernel/tracing
     PFCOUNT_SYSROOT=$PWD/root run 125 as_user pfcount -e sched:sched_switch true
     expect_match err 'may not read the tracepoints'
+}
+
+test_a_software_event_is_named_without_reading_anything() {
+    need strace
+    need_perf_event
+    need_plain_build "LeakSanitizer does not run under strace"
+    run 0 strace -o calls -e trace=%file pfcount -e page-faults,task-clock:u true
+    expect_no_match calls 'event_source|tracing|cpuinfo'
 }
 
 test_libpfm4_reads_no_debugfs_and_leaks_no_variable() {

@@ -25,6 +25,17 @@ test_an_event_that_the_pmu_lacks_cannot_be_counted() {
     expect_match out '^Status   : .*event of arm_n1'
 }
 
+test_other_architectures_events_are_explained() {
+    run 0 pfcount -iinstr_completed
+    expect_match out '^Code     : 0x7$'
+    expect_match out '^Counters : \[ 6 7 8 15 16 17 \]$'
+    expect_match out '^Umask    : 0x02 : \[BOGUS\]'
+    run 0 pfcount --pmu netburst -i replay_event:NBOGUS:L1_LD_MISS
+    expect_match out 'config=0x4a0002050003b001 '
+    run 125 pfcount --pmu snbep -e cycles true
+    expect_match err 'libpfm4 has the tables of snbep only'
+}
+
 test_the_status_is_this_users() {
     run 0 as_user pfcount -i INST_RETIRED
     expect_match out '^Status   : cannot be counted here.*paranoid'

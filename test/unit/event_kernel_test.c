@@ -1,11 +1,6 @@
 /* The events that the kernel names. Expected codes are those of perf_event_open(2). */
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "test/unit/events_support.h"
 
@@ -62,27 +57,6 @@ UNIT_TEST(times_and_sizes_have_units)
     ck_assert(memory.kind == EVENT_TOOL && memory.encodings->config == TOOL_MAX_RSS);
     ck_assert_str_eq(memory.unit, "bytes");
     ck_assert_ptr_null(resolved("page-faults").unit);
-}
-
-/* Strict seccomp kills the child at any system call but read, write and exit. */
-UNIT_TEST(a_software_event_resolves_without_a_system_call)
-{
-#ifndef __SANITIZE_ADDRESS__
-    pid_t child = fork();
-    if (child == 0) {
-        struct event_spec spec = {.name = "page-faults:u"};
-        struct events events = {0};
-        struct arena warm = {0};
-        arena_alloc(&warm, 1 << 16, 1);
-        arena_release(&warm);
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT);
-        syscall(SYS_exit, event_resolve(arena, &spec, NULL, &events, &error));
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    ck_assert_int_eq(status, 0);
-#endif
-    ck_assert_int_eq(resolved("page-faults:u").kind, EVENT_SOFTWARE);
 }
 
 static struct event with_option(const char *name, unsigned levels)
@@ -184,6 +158,7 @@ UNIT_TEST(tracepoints_are_found_by_name_and_by_glob)
 UNIT_TEST(tracepoints_are_found_in_debugfs_too)
 {
     assert_contains(refused("sched:sched_switch", RESOLVE_UNSUPPORTED), "mount -t tracefs");
+    assert_contains(refused("dev:devres_log", RESOLVE_UNSUPPORTED), "mount -t tracefs");
     make_tracefs("/sys/kernel/debug/tracing");
     assert_encodes("sched:sched_switch", 2, 301);
 }

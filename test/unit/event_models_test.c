@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "libevents/match.h"
+#include "libevents/own_table.h"
 #include "pfcount/plan/assign.h"
 #include "test/unit/events_support.h"
 
@@ -40,7 +42,7 @@ UNIT_TEST(every_generic_meaning_of_every_model_resolves)
 {
     for (const struct cpu_model *const *model = cpu_models; *model; model++) {
 #ifndef __x86_64__
-        if (!(*model)->events)
+        if (!(*model)->events || (*model)->combine)
             continue;
 #endif
         for (const struct generic_meaning *row = (*model)->generics; row->generic; row++) {
@@ -156,6 +158,32 @@ UNIT_TEST(netburst_events_collide_over_escrs)
                      "CRU_ESCR0");
     assert_contains(assigned("netburst", "cycles,IOQ_active_entries:OWN"), "FSB_ESCR1");
     assert_contains(assigned("netburst", "cycles,ITLB_reference:HIT"), "2 events for 1 counter");
+}
+
+static void assert_same_encoding(const struct tables *own, const char *name, unsigned levels)
+{
+    struct matches matches = matches_find(arena, own, name);
+    struct encoded encoded;
+    ck_assert(matches.count == 1 && match_encode(arena, matches.items, levels, &encoded, &error));
+    struct event event = resolved_on(
+        "netburst_p", arena_printf(arena, "%s:%s", name, levels == LEVEL_USER ? "u" : "k"));
+    ck_assert_uint_eq(encoded.encoding.config, event.encodings->config);
+    ck_assert_str_eq(arena_printf(arena, "netburst_p::%s", encoded.spelling), event.canonical);
+}
+
+UNIT_TEST(the_netburst_table_for_other_architectures_agrees_with_libpfm4s)
+{
+    struct table table = own_table(&netburst_p_model);
+    struct tables own = {&table, 1};
+    for (const struct model_event *row = netburst_p_model.events; row->name; row++) {
+        for (const struct unit_mask *mask = row->masks; mask->name; mask++) {
+            const char *name = arena_printf(arena, "%s:%s", row->name, mask->name);
+            assert_same_encoding(&own, name, LEVEL_USER);
+            assert_same_encoding(&own, name, LEVEL_KERNEL);
+        }
+    }
+    assert_same_encoding(&own, "instr_retired:BOGUSNTAG:NBOGUSNTAG", LEVEL_USER);
+    assert_same_encoding(&own, "global_power_events", LEVEL_USER);
 }
 
 static void make_pentium4(int model)
