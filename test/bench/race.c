@@ -81,8 +81,11 @@ static void run_once(const struct runner *runner, size_t round)
     struct rusage usage;
     uint64_t start = clock_now();
     if (posix_spawn(&pid, runner->argv[0], &silence, NULL, runner->argv, environ) != 0 ||
-        wait4(pid, &status, 0, &usage) < 0 || status != 0)
-        errx(1, "%s failed", runner->argv[0]);
+        wait4(pid, &status, 0, &usage) < 0)
+        errx(1, "cannot run %s", runner->argv[0]);
+    if (status != 0)
+        errx(1, "%s ended with status %d", runner->argv[0],
+             WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
     runner->samples[WALL_TIME][round] = (double)(clock_now() - start);
     runner->samples[CPU_TIME][round] = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
     runner->samples[PEAK_MEMORY][round] = (double)usage.ru_maxrss;
