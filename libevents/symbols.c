@@ -148,7 +148,8 @@ static void consider(void *context, const struct elf_symbol *symbol)
 /* Whether the two are one function, or else namesakes. */
 static bool are_kin(const struct candidate *a, const struct candidate *b)
 {
-    const struct elf_symbol *x = &a->symbol, *y = &b->symbol;
+    const struct elf_symbol *x = &a->symbol;
+    const struct elf_symbol *y = &b->symbol;
     size_t stem = strcspn(x->name, ".@");
     return (a->likeness == CLONE || b->likeness == CLONE) && x->type != STT_OBJECT &&
            stem == strcspn(y->name, ".@") && strncmp(x->name, y->name, stem) == 0 &&

@@ -74,7 +74,8 @@ static Elf *map_debug_file(Elf *elf)
 {
     for (struct section notes = {.elf = elf}; next_section(&notes, SHT_NOTE);) {
         GElf_Nhdr note;
-        size_t name = 0, id = 0;
+        size_t name = 0;
+        size_t id = 0;
         for (size_t at = 0; (at = gelf_getnote(notes.data, at, &note, &name, &id));)
             if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU)
                 return map_by_build_id((unsigned char *)notes.data->d_buf + id, note.n_descsz);

@@ -121,6 +121,21 @@ test_clones_and_qualified_names() {
     expect_steps 9 1 --function calls-twin.c:twin calls names
 }
 
+test_target_clones() {
+    need gcc
+    [ "$(uname -m)" = x86_64 ] || skip "the clones are those of x86-64"
+    cat >clones.c <<'END'
+void step(void) {}
+__attribute__((target_clones("avx2", "default"))) void work(void) { step(); }
+__attribute__((target_clones("avx2", "avx", "sse4.2", "sse3", "default"))) void many(void) {}
+int main(void) { work(); step(); work(); many(); }
+END
+    gcc -o clones clones.c
+    expect_steps 2 2 --function work ./clones
+    run 125 pfcount -e page-faults --function many ./clones
+    expect_match err '5 compiled copies'
+}
+
 test_ambiguous_name_lists_the_choices() {
     need_traps
     run 125 pfcount -e page-faults --function twin calls names

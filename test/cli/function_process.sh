@@ -69,6 +69,18 @@ test_wait_all() {
     expect_steps 15 5 --wait-all --function three -c '(sleep 0.1; calls plain 5) &'
 }
 
+# Each nested shell needs a descriptor for a trap, so the deepest ones get none.
+test_task_without_traps_makes_the_counts_partial() {
+    cat >nest <<'END'
+if [ "$1" -gt 0 ]; then sh nest $(($1 - 1)); fi
+calls plain 1
+END
+    ulimit -n 24
+    count_steps 0 --function three sh nest 30
+    expect_json '.results[1] | .quality == "partial" and .value < 31'
+    expect_json '.notes | any(test("file descriptor"))'
+}
+
 test_under_a_debugger() {
     need_traps
     need strace

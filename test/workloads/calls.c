@@ -345,8 +345,9 @@ static void run_continues(void)
     sigprocmask(SIG_BLOCK, &answers, NULL);
     signal(SIGCONT, answer);
     pid_t child = fork();
-    for (alarm(60); child == 0;)
-        three();
+    if (child == 0)
+        for (alarm(60);;)
+            three();
     for (long i = 0; i < n; i++) {
         usleep(i % 100);
         kill(child, SIGCONT);

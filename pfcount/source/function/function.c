@@ -208,6 +208,8 @@ static bool check_landmarks(struct run *run, const struct outcome *outcome, stru
         const struct landmark *landmark = &landmarks->items[i];
         if (landmark->found && !landmark->reached && !landmark->event)
             note_unreached(run->source, landmark);
+        if (landmark->found && landmark->problem)
+            notes_add(run->source->notes, "a file was passed over: %s", landmark->problem);
         if (landmark->found || !landmark->query.typed)
             continue;
         landmark_explain_miss(landmark, error);

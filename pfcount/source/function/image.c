@@ -115,6 +115,8 @@ static void locate(struct location *location, struct landmarks *landmarks,
             landmark->query.typed);
         return;
     }
+    if (match->indirect)
+        landmark->problem = NULL;
     location->count = landmark->event ? 1 : match->count;
     for (size_t i = 0; i < location->count && !match->indirect; i++)
         location->entries[i] = (struct symbol){.address = module->bias + match->items[i].address,
