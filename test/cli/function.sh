@@ -161,7 +161,7 @@ test_unknown_function_behind_a_shell() {
     expect_match err "did you mean 'countdown'"
     run 3 pfcount -e page-faults --function work -c 'exit 3'
     expect_equal "$(count_of page-faults)" n/a
-    run 127 pfcount -e page-faults --function work no-such-command
+    run 127 pfcount -e page-faults --function work ./no-such-command
 }
 
 test_function_that_is_never_called() {
