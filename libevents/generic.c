@@ -6,57 +6,58 @@
 #include "libevents/devices.h"
 #include "libevents/generic_cache.h"
 
-#define HARDWARE(id) EVENT_CORE, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##id, .description =
-#define SOFTWARE(id)                                                                               \
-    EVENT_SOFTWARE, PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##id, .description =
-#define TOOL(id) EVENT_TOOL, PERF_TYPE_MAX, .config = TOOL_##id, .description =
+#define HARDWARE(id, text)                                                                         \
+    EVENT_CORE, PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##id, .description = (text)
+#define SOFTWARE(id, text)                                                                         \
+    EVENT_SOFTWARE, PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##id, .description = (text)
+#define TOOL(id, text) EVENT_TOOL, PERF_TYPE_MAX, .config = TOOL_##id, .description = (text)
 
 static const struct generic_event generic_events[] = {
-    {"cycles", "cpu-cycles", HARDWARE(CPU_CYCLES) "Clock cycles of the core, at its varying rate",
+    {"cycles", "cpu-cycles", HARDWARE(CPU_CYCLES, "Clock cycles of the core, at its varying rate"),
      .arm_name = "cpu_cycles"},
-    {"instructions", NULL, HARDWARE(INSTRUCTIONS) "Instructions retired",
+    {"instructions", NULL, HARDWARE(INSTRUCTIONS, "Instructions retired"),
      .arm_name = "inst_retired"},
     {"cache-references", NULL,
-     HARDWARE(CACHE_REFERENCES) "Cache accesses; the level depends on the CPU",
+     HARDWARE(CACHE_REFERENCES, "Cache accesses; the level depends on the CPU"),
      .arm_name = "l1d_cache"},
-    {"cache-misses", NULL, HARDWARE(CACHE_MISSES) "Cache misses; the level depends on the CPU",
+    {"cache-misses", NULL, HARDWARE(CACHE_MISSES, "Cache misses; the level depends on the CPU"),
      .arm_name = "l1d_cache_refill"},
-    {"branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS) "Branches retired",
+    {"branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS, "Branches retired"),
      .arm_name = "br_retired"},
-    {"branch-misses", NULL, HARDWARE(BRANCH_MISSES) "Branches that were mispredicted",
+    {"branch-misses", NULL, HARDWARE(BRANCH_MISSES, "Branches that were mispredicted"),
      .arm_name = "br_mis_pred"},
-    {"bus-cycles", NULL, HARDWARE(BUS_CYCLES) "Cycles of the bus clock", .arm_name = "bus_cycles"},
+    {"bus-cycles", NULL, HARDWARE(BUS_CYCLES, "Cycles of the bus clock"), .arm_name = "bus_cycles"},
     {"stalled-cycles-frontend", "idle-cycles-frontend",
-     HARDWARE(STALLED_CYCLES_FRONTEND) "Cycles in which the front end delivers nothing",
+     HARDWARE(STALLED_CYCLES_FRONTEND, "Cycles in which the front end delivers nothing"),
      .arm_name = "stall_frontend"},
     {"stalled-cycles-backend", "idle-cycles-backend",
-     HARDWARE(STALLED_CYCLES_BACKEND) "Cycles in which the back end accepts nothing",
+     HARDWARE(STALLED_CYCLES_BACKEND, "Cycles in which the back end accepts nothing"),
      .arm_name = "stall_backend"},
-    {"ref-cycles", NULL, HARDWARE(REF_CPU_CYCLES) "Cycles at a fixed rate, while not halted"},
+    {"ref-cycles", NULL, HARDWARE(REF_CPU_CYCLES, "Cycles at a fixed rate, while not halted")},
 
-    {"cpu-clock", NULL, SOFTWARE(CPU_CLOCK) "Time by the CPU's clock, at every level",
+    {"cpu-clock", NULL, SOFTWARE(CPU_CLOCK, "Time by the CPU's clock, at every level"),
      .unit = "ns"},
-    {"task-clock", NULL, SOFTWARE(TASK_CLOCK) "Time that the task ran, at every level",
+    {"task-clock", NULL, SOFTWARE(TASK_CLOCK, "Time that the task ran, at every level"),
      .unit = "ns"},
-    {"page-faults", "faults", SOFTWARE(PAGE_FAULTS) "Page faults of any kind"},
-    {"context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES) "Times that a task left a CPU",
+    {"page-faults", "faults", SOFTWARE(PAGE_FAULTS, "Page faults of any kind")},
+    {"context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES, "Times that a task left a CPU"),
      .kernel_only = true},
-    {"cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS) "Moves of a task to another CPU",
+    {"cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS, "Moves of a task to another CPU"),
      .kernel_only = true},
-    {"minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN) "Page faults served without I/O"},
-    {"major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ) "Page faults that had to wait for I/O"},
+    {"minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN, "Page faults served without I/O")},
+    {"major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ, "Page faults that had to wait for I/O")},
     {"alignment-faults", NULL,
-     SOFTWARE(ALIGNMENT_FAULTS) "Unaligned accesses that the kernel completed"},
-    {"emulation-faults", NULL, SOFTWARE(EMULATION_FAULTS) "Instructions that the kernel emulated"},
-    {"dummy", NULL, SOFTWARE(DUMMY) "Nothing: it always reads 0"},
-    {"bpf-output", NULL, SOFTWARE(BPF_OUTPUT) "A channel for BPF programs, which counts nothing"},
-    {"cgroup-switches", NULL, SOFTWARE(CGROUP_SWITCHES) "Switches to a task of another cgroup",
+     SOFTWARE(ALIGNMENT_FAULTS, "Unaligned accesses that the kernel completed")},
+    {"emulation-faults", NULL, SOFTWARE(EMULATION_FAULTS, "Instructions that the kernel emulated")},
+    {"dummy", NULL, SOFTWARE(DUMMY, "Nothing: it always reads 0")},
+    {"bpf-output", NULL, SOFTWARE(BPF_OUTPUT, "A channel for BPF programs, which counts nothing")},
+    {"cgroup-switches", NULL, SOFTWARE(CGROUP_SWITCHES, "Switches to a task of another cgroup"),
      .kernel_only = true},
 
-    {"duration_time", NULL, TOOL(DURATION) "Wall-clock time", .unit = "ns"},
-    {"user_time", NULL, TOOL(USER_TIME) "The command's CPU time at user level", .unit = "ns"},
-    {"system_time", NULL, TOOL(SYSTEM_TIME) "The command's CPU time in the kernel", .unit = "ns"},
-    {"max-rss", NULL, TOOL(MAX_RSS) "Peak resident memory of the command's largest process",
+    {"duration_time", NULL, TOOL(DURATION, "Wall-clock time"), .unit = "ns"},
+    {"user_time", NULL, TOOL(USER_TIME, "The command's CPU time at user level"), .unit = "ns"},
+    {"system_time", NULL, TOOL(SYSTEM_TIME, "The command's CPU time in the kernel"), .unit = "ns"},
+    {"max-rss", NULL, TOOL(MAX_RSS, "Peak resident memory of the command's largest process"),
      .unit = "bytes"},
 };
 

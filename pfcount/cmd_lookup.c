@@ -54,21 +54,16 @@ static int look_up_events(struct arena *arena, const struct request *request,
     return 0;
 }
 
-static bool check_request(const struct request *request, struct error *error)
+static bool check_pattern(const struct request *request, struct error *error)
 {
-    if (request->output.format != FORMAT_TEXT && request->output.format != FORMAT_JSON) {
-        error_set(error, "a lookup is printed only as text or JSON");
-        return error_remedy(error, "use --format json");
-    }
-    if (request->pattern && strlen(request->pattern) > MAX_EVENT_NAME)
-        return error_set(error, "the pattern is longer than %d bytes", MAX_EVENT_NAME);
-    return true;
+    return !request->pattern || strlen(request->pattern) <= MAX_EVENT_NAME ||
+           error_set(error, "the pattern is longer than %d bytes", MAX_EVENT_NAME);
 }
 
 int cmd_lookup(struct arena *arena, const struct request *request, FILE *out, struct error *error)
 {
     const struct cpu_model *model = request->pmu ? model_named(arena, request->pmu, error) : NULL;
-    if ((request->pmu && !model) || !check_request(request, error))
+    if ((request->pmu && !model) || !check_pattern(request, error))
         return SEARCH_BAD_INPUT;
     if (request->mode != MODE_HOST_INFO)
         return look_up_events(arena, request, model, out, error);

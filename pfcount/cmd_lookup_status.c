@@ -21,7 +21,7 @@ struct lookup_status status_probe(struct arena *arena, const struct event *event
         return foreign_status(arena, event->foreign_model);
     if (event->symbol)
         return (struct lookup_status){.cause = "a symbol has an address only in a program"};
-    if (event->kind == EVENT_TOOL || event_probe(event, &why) == QUALITY_EXACT)
+    if (event_probe(event, &why) == QUALITY_EXACT)
         return (struct lookup_status){.countable = COUNTABLE_YES};
     return status_refused(arena, &why);
 }
@@ -36,9 +36,8 @@ static struct lookup_event examine_named(const struct query *query, const struct
                                          bool probe)
 {
     struct lookup_event answer = {.info = match->entry.info};
-    struct event_spec spec = {.name = match->choice.name, .levels = query_levels(query)};
-    if (!query->spec->levels && !query->modifiers.levels)
-        spec.levels = 0;
+    unsigned levels = query->modifiers.levels ? query->modifiers.levels : query->spec->levels;
+    struct event_spec spec = {.name = match->choice.name, .levels = levels};
     struct events events = {0};
     struct error why;
     if (event_resolve(query->arena, &spec, query->model, &events, &why) != RESOLVED) {

@@ -96,6 +96,16 @@ test_the_status_comes_from_opening_the_event() {
     expect_match out '^Status   : cannot be counted here'
 }
 
+test_an_event_without_its_unit_mask_is_tried_with_the_first() {
+    need_x86_tables
+    need_no_pmu
+    need_perf_event
+    LIBPFM_FORCE_PMU=skl run 0 pfcount -i MEM_LOAD_RETIRED
+    expect_equal "$(field Encoding)" ''
+    expect_match out '^Note     : MEM_LOAD_RETIRED needs a unit mask'
+    expect_match out '^Status   : cannot be counted here: .*no PMU'
+}
+
 test_another_cpus_event_is_explained_but_never_counted() {
     run 0 pfcount -i BE_EXE_BUBBLE_GRGR
     expect_equal "$(field Status)" 'cannot be counted here: it is an event of itanium2, not of this CPU'

@@ -25,6 +25,21 @@ test_an_event_that_the_pmu_lacks_cannot_be_counted() {
     expect_match out '^Status   : .*event of arm_n1'
 }
 
+test_an_architected_event_is_opened_on_big_and_little_cores() {
+    local name device
+    for name in a53 a72; do
+        device=root/sys/bus/event_source/devices/armv8_cortex_$name
+        mkdir -p $device
+        echo "${name#a}" >$device/type
+        echo 0 >$device/cpus
+    done
+    # The kernel has no PMU of these synthetic types, so only the plain raw type would open.
+    PFCOUNT_SYSROOT=$PWD/root run 0 pfcount -i INST_RETIRED
+    expect_match out '^Status   : cannot be counted here'
+    PFCOUNT_SYSROOT=$PWD/root run 0 pfcount -i L1D_READ_ACCESS
+    expect_match out '^Status   : can be counted here'
+}
+
 test_other_architectures_events_are_explained() {
     run 0 pfcount -iinstr_completed
     expect_match out '^Code     : 0x7$'

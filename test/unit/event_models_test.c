@@ -287,6 +287,8 @@ UNIT_TEST(any_libpfm4_pmu_is_a_model)
     /* Core 2 has two general counters, and fixed ones for instructions and cycles. */
     ck_assert_str_eq(assigned("core", "branches,branch-misses,instructions,cycles"), "0 1 2 3");
     assert_contains(assigned("core", "branches,branch-misses,r1"), "3 events for 2 counters");
+    assert_contains(refused_on("hsw_ep", "UNC_C_BOUNCE_CONTROL", RESOLVE_INVALID),
+                    "several PMUs have this event; choose from hswep_unc_cbo::");
     assert_contains(refused_on("skl", "INST_RETIRED:cmask=1", RESOLVE_INVALID), "no modifier");
     assert_contains(refused_on("skl", "INST_RETIRED:c=999", RESOLVE_INVALID), "attribute value");
     assert_contains(refused_on("skl", "INST_RETIRED:mg", RESOLVE_INVALID), "G (guest)");
@@ -306,6 +308,15 @@ UNIT_TEST(a_pmu_that_libpfm4_detects_is_this_hosts_and_the_kernel_limits_it)
     struct event event = resolved("inst_retired.any_p");
     ck_assert(!event.foreign_model && event.limits.counters == 0);
     ck_assert(event.encodings->type == 4 && event.encodings->config == 0xc0);
+}
+
+UNIT_TEST(a_libpfm4_event_on_a_hybrid_host_says_that_it_covers_one_kind_of_core)
+{
+    setenv("LIBPFM_FORCE_PMU", "skl", 1);
+    sysroot_device("cpu_core/cpus", "0-3");
+    sysroot_device("cpu_atom/cpus", "4-5");
+    struct event event = resolved("INST_RETIRED:ANY_P");
+    assert_contains(notes_of(&event), "only one of this host's kinds of core");
 }
 
 #endif
