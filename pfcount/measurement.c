@@ -7,8 +7,16 @@
 #include "base/text.h"
 #include "libevents/event.h"
 #include "pfcount/origin.h"
+#include "pfcount/source/live/tasks.h"
 
-/* Symbols have addresses only in a loaded program, so they need the source that traces it. */
+/* The kernel's records tell of a task only once it has ended, if at all. */
+static bool must_follow_tasks(const struct request *request)
+{
+    return request->per_task && request->pid_count == 0 &&
+           (request->print_interval || !tasks_are_reported());
+}
+
+/* Symbols have addresses only in a loaded program, so they too need the source that traces it. */
 static bool needs_tracing(const struct request *request, const struct selection *selection)
 {
     for (size_t i = 0; i < selection->specs.count; i++) {
@@ -16,7 +24,7 @@ static bool needs_tracing(const struct request *request, const struct selection 
         if (text_begins(name, "mem:") && !isdigit((unsigned char)name[strlen("mem:")]))
             return true;
     }
-    return request_has_trigger(request);
+    return request_has_trigger(request) || must_follow_tasks(request);
 }
 
 static const struct source_ops *source_for(enum source_kind kind, const struct request *request,

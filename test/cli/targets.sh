@@ -162,11 +162,13 @@ test_intervals_of_cpus_sum_to_their_totals() {
         all(.[]; (map(select(.time != null).value) | add) == map(select(.time == null).value)[0])'
 }
 
-test_intervals_with_rows_by_task_sum_to_the_tasks() {
+test_each_tasks_intervals_sum_to_its_total() {
     need_perf_event
-    run 0 pfcount --per-task --print-interval 10 --format json -e page-faults -c 'spin 30; pages 99'
-    expect_json '.results | (map(select(.time != null).value) | add) ==
-        (map(select(.place != null).value) | add)'
+    run 0 pfcount --per-task --print-interval 10 --format json -e page-faults \
+        -c 'spin 30; pages 999; true'
+    expect_json '.results | (map(select(.time == null)) | length) == 3 and
+        (map(select(.time != null).value) | add) == (map(select(.time == null).value) | add)'
+    expect_json 'all(.results[]; .place != null)'
 }
 
 test_endless_intervals_stop_when_the_reader_is_gone() {

@@ -152,10 +152,12 @@ static bool belongs_on(const struct target *target, const struct event *widest, 
            (target->cpu < 0 || cpus->count == 0 || cpu_list_has(cpus, target->cpu));
 }
 
-/* The time enabled of such a counter includes the task's time on other CPUs. */
-static bool is_task_on_one_cpu(const struct target *target)
+static bool may_be_multiplexed(const struct plan_group *group)
 {
-    return target->task > 0 && target->cpu >= 0;
+    for (size_t i = 0; i < group->members.count; i++)
+        if (group->members.items[i]->kind == EVENT_CORE)
+            return true;
+    return false;
 }
 
 /* An event for one kind of core is scaled to the task's time on such cores, not to all its time. */
@@ -170,7 +172,8 @@ static bool choose_clocks(const struct opening *opening, const struct event *wid
         for (size_t i = 0; i < cpus->count; i++)
             if (!open_clock(opening, cpus->cpus[i], widest))
                 return false;
-    } else if (is_rotated(model) || is_task_on_one_cpu(opening->target)) {
+    } else if (is_rotated(model) ||
+               (target_is_task_on_one_cpu(opening->target) && may_be_multiplexed(model->group))) {
         model->first_clock = opening->clock;
         model->clock_count = 1;
     }
@@ -195,7 +198,7 @@ static bool open_groups(const struct opening *opening)
 {
     const struct counters *counters = opening->counters;
     const struct plan *plan = counters->plan;
-    if ((plan->turn_count > 0 || is_task_on_one_cpu(opening->target)) &&
+    if ((plan->turn_count > 0 || target_is_task_on_one_cpu(opening->target)) &&
         !open_clock(opening, opening->target->cpu, &dummy_event))
         return false;
     for (size_t turn = 0; turn == 0 || turn < plan->turn_count; turn++) {

@@ -39,7 +39,8 @@ static struct count timed_count(const struct gathering *gathering, size_t index)
 {
     const struct counter *counter = &gathering->counters->items[index];
     struct count count = gathering->counts[index];
-    if (counter->clock_count == 0)
+    if (counter->clock_count == 0 &&
+        !target_is_task_on_one_cpu(&gathering->counters->targets.items[counter->target]))
         return count;
     count.enabled = 0;
     for (size_t i = 0; i < counter->clock_count; i++)

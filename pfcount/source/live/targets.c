@@ -9,6 +9,11 @@
 
 #define CPUS "/sys/devices/system/cpu"
 
+bool target_is_task_on_one_cpu(const struct target *target)
+{
+    return target->task > 0 && target->cpu >= 0;
+}
+
 bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error)
 {
     const char *online = host_read(arena, CPUS "/online");

@@ -16,6 +16,9 @@ struct targets {
     size_t count;
 };
 
+/* The time enabled of such a target's counters includes the task's time on other CPUs. */
+bool target_is_task_on_one_cpu(const struct target *target);
+
 bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error);
 
 /* The CPUs of --system-wide, and those on which the plan's uncore events must be opened. */

@@ -1,11 +1,14 @@
 #include "pfcount/source/live/tasks.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "pfcount/source/live/diagnosis.h"
 
 enum {
@@ -64,6 +67,32 @@ struct census {
 const char *task_place(struct arena *arena, const char *name, pid_t pid, pid_t tid)
 {
     return arena_printf(arena, "%s[%d/%d]", name, pid, tid);
+}
+
+static bool child_leaves_record(int fd)
+{
+    struct ring ring;
+    struct error unused;
+    pid_t child = ring_map(&ring, fd, 1, &unused) ? fork() : -1;
+    if (child == 0)
+        _exit(0);
+    union raw_record record;
+    bool has_record =
+        child > 0 && waitpid(child, NULL, 0) == child && ring_next(&ring, &record, sizeof record);
+    ring_unmap(&ring);
+    return has_record;
+}
+
+bool tasks_are_reported(void)
+{
+    struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
+    int not_inherited = perf_open(&attr, 0, -1, -1);
+    attr.inherit = attr.inherit_stat = 1;
+    int inherited = perf_open(&attr, 0, sched_getcpu(), -1);
+    bool are_reported = inherited >= 0 && child_leaves_record(inherited);
+    file_close(&inherited);
+    file_close(&not_inherited);
+    return are_reported;
 }
 
 static bool add_ring(struct tasks *tasks, int fd, size_t pages, struct error *error)

@@ -21,6 +21,9 @@ struct tasks {
     size_t record_count;
 };
 
+/* False on a kernel that leaves out the records of ended tasks, as Linux 6.1 does. */
+bool tasks_are_reported(void);
+
 /* Opens the counters on the command, before any other: only those for one CPU can have a ring. */
 bool tasks_open(struct tasks *tasks, struct counters *counters, pid_t command, struct error *error);
 void tasks_drain(struct tasks *tasks);
