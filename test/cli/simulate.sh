@@ -11,7 +11,7 @@ simulate() {
 }
 
 need_x86_64() {
-    [ "$(uname -m)" = x86_64 ] || skip "the workload is written for x86-64"
+    [ "$(uname -m)" = x86_64 ] || skip "the expected counts are those of x86-64"
 }
 
 expect_simulated() {
@@ -54,6 +54,7 @@ test_fork_and_exec_cost_only_the_stated_instructions() {
 
 # A count of the work alone is the difference between two lengths of it.
 test_no_kind_of_task_is_doubled_or_lost() {
+    need_x86_64
     local program rounds one=() all=()
     program=$(command -v spawner)
     for rounds in 100000 200000; do
@@ -72,10 +73,10 @@ test_no_kind_of_task_is_doubled_or_lost() {
 test_work_that_cannot_be_followed_is_marked() {
     local program
     program=$(command -v spawner)
-    simulate 0 -e instructions "$program" 1 raw-fork
-    expect_match out 'partial.*forked without the C library'
+    simulate 0 -e instructions "$program" 1 fork raw-fork
+    expect_match out 'partial.*missed a fork'
     simulate 0 -e instructions "$program" 1 fork raw-exec
-    expect_match out 'partial.*ran another program without the C library'
+    expect_match out 'partial.*missed an exec'
     simulate 0 -e instructions "$program" 1 killed
     expect_match out 'partial.*SIGKILL'
 }
@@ -146,6 +147,7 @@ test_what_cannot_be_simulated_is_refused_before_the_start() {
 }
 
 test_one_function_is_counted_wherever_it_runs() {
+    need_x86_64
     local program once
     program=$(command -v spawner)
     simulate 0 -e instructions --function work "$program" 1000 work
@@ -160,6 +162,7 @@ test_one_function_is_counted_wherever_it_runs() {
 }
 
 test_a_function_that_does_not_run_is_said_so() {
+    need_x86_64
     simulate 0 -e instructions --function idle spawner 1 work
     expect_equal "$(count_of instructions) $(count_of calls)" '0 0'
     expect_match err 'idle was never called'

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -17,8 +18,8 @@ enum {
     REMOVAL_ATTEMPTS = 100,
 };
 
-static const char unseen_fork[] = "it forked without the C library, so work may be doubled or lost";
-static const char unseen_exec[] = "it ran another program without the C library, which loses work";
+static const char unseen_fork[] = "Valgrind missed a fork, so work may be doubled or lost";
+static const char unseen_exec[] = "Valgrind missed an exec, so the work before it is lost";
 static const char no_profile[] = "a process left no counts, as after SIGKILL or a direct exec";
 static const char damaged[] = "some of Valgrind's counts were lost or damaged";
 
@@ -61,7 +62,7 @@ static const char *make_folder(struct arena *arena, struct error *error)
 }
 
 bool ledger_start(struct ledger *ledger, struct arena *arena, const struct setup *setup,
-                 struct error *error)
+                  struct error *error)
 {
     *ledger = (struct ledger){.arena = arena, .setup = setup, .watch = -1};
     ledger->folder = make_folder(arena, error);
@@ -115,7 +116,7 @@ static void take_early_profile(struct ledger *ledger, const char *name, pid_t pi
         mark(ledger, damaged);
     unlink(path);
     arena_release(&scratch);
-    ledger->fork_profiles += trigger == TRIGGER_FORK;
+    ledger->triggered[trigger]++;
     set_starting(ledger, pid, trigger == TRIGGER_EXEC);
 }
 
@@ -206,7 +207,10 @@ void ledger_close(struct ledger *ledger, pid_t command)
     file_close(&ledger->watch);
     DIR *folder = opendir(ledger->folder);
     size_t ended = folder ? take_last_files(ledger, folder, command) : 0;
-    if (ledger->processes > ledger->fork_profiles + 1)
+    const size_t *triggered = ledger->triggered;
+    size_t forks_seen =
+        MAX(triggered[TRIGGER_FORK], triggered[TRIGGER_INNER_FORK]) + triggered[TRIGGER_CLONE];
+    if (ledger->processes > forks_seen + 1)
         mark(ledger, unseen_fork);
     if (!folder || ended < ledger->processes)
         mark(ledger, no_profile);

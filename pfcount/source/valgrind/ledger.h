@@ -20,14 +20,14 @@ struct ledger {
     const char *flaw;    /* A few words on why the sum is not the whole truth, or NULL. */
     const char *message; /* The first thing that Valgrind complained of, or NULL. */
 
-    size_t fork_profiles;
+    size_t triggered[TRIGGER_COUNT];
     /* The processes whose next opening of their log is expected: at birth, or after an exec. */
     pid_t *starting;
     size_t starting_count;
 };
 
 bool ledger_start(struct ledger *ledger, struct arena *arena, const struct setup *setup,
-                 struct error *error);
+                  struct error *error);
 
 /* Takes the profiles written so far, which an exec in their process would soon overwrite. */
 void ledger_catch_up(struct ledger *ledger);

@@ -5,11 +5,11 @@
 #include "base/file.h"
 #include "base/text.h"
 
-/* posix_spawn goes through clone. fork is for C libraries that have no _Fork. */
+/* posix_spawn goes through clone. */
 const struct wrapper profile_wrappers[] = {
-    {"_Fork", TRIGGER_FORK},   {"fork", TRIGGER_FORK},   {"vfork", TRIGGER_FORK},
-    {"clone", TRIGGER_FORK},   {"execve", TRIGGER_EXEC}, {"execveat", TRIGGER_EXEC},
-    {"fexecve", TRIGGER_EXEC}, {NULL, TRIGGER_NONE},
+    {"_Fork", TRIGGER_INNER_FORK}, {"fork", TRIGGER_FORK},   {"vfork", TRIGGER_CLONE},
+    {"clone", TRIGGER_CLONE},      {"execve", TRIGGER_EXEC}, {"execveat", TRIGGER_EXEC},
+    {"fexecve", TRIGGER_EXEC},     {NULL, TRIGGER_NONE},
 };
 
 static const char *const cost_names[COST_CALLS] = {

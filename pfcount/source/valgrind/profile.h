@@ -27,7 +27,10 @@ enum cost {
 enum trigger {
     TRIGGER_NONE,
     TRIGGER_FORK,
+    TRIGGER_INNER_FORK, /* _Fork, which fork calls where the C library has both. */
+    TRIGGER_CLONE,
     TRIGGER_EXEC,
+    TRIGGER_COUNT,
 };
 
 struct wrapper {
