@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "pfcount/cmd_report.h"
 #include "pfcount/result/compare.h"
 #include "pfcount/result/gate.h"
@@ -73,6 +74,16 @@ static void note_difference(struct notes *notes, const char *what, const char *t
         notes_add(notes, "the baseline's %s is '%s', not '%s'", what, theirs, ours);
 }
 
+static void note_formulas(const struct metrics *theirs, struct result *result)
+{
+    for (size_t i = 0; i < result->metrics.count; i++) {
+        const struct metric *ours = &result->metrics.items[i];
+        for (size_t j = 0; j < theirs->count; j++)
+            if (text_same(theirs->items[j].name, ours->name))
+                note_difference(result->notes, ours->name, theirs->items[j].formula, ours->formula);
+    }
+}
+
 static int first_failure(const struct result *result)
 {
     for (size_t i = 0; i < result->command_count; i++)
@@ -84,6 +95,7 @@ static int first_failure(const struct result *result)
 static void note_differences(const struct result *baseline, struct result *result)
 {
     note_difference(result->notes, "scope", baseline->scope, result->scope);
+    note_formulas(&baseline->metrics, result);
     if (!result_has_source(result, baseline->source))
         return;
     note_difference(result->notes, "model", baseline->model, result->model);

@@ -1,7 +1,6 @@
 #include "pfcount/report/escape.h"
 
 #include <csv.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -130,13 +129,13 @@ static size_t most_backticks_in_a_row(const char *text)
     return most;
 }
 
-const char *escape_markdown_code(struct arena *arena, const char *text)
+const char *escape_markdown_code(struct arena *arena, const char *text, bool in_table)
 {
     if (!*text)
         return "";
     size_t backticks = most_backticks_in_a_row(text);
     const char *fence = memset(arena_alloc(arena, backticks + 2, 1), '`', backticks + 1);
     const char *padding = backticks > 0 ? " " : "";
-    const char *code = with_backslashes(arena, escape_plain(arena, text), "|");
+    const char *code = with_backslashes(arena, escape_plain(arena, text), in_table ? "|" : "");
     return arena_printf(arena, "%s%s%s%s%s", fence, padding, code, padding, fence);
 }

@@ -1,6 +1,7 @@
 /* Users' text, written so that it stays text. Output is always valid UTF-8. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/arena.h"
@@ -18,6 +19,6 @@ void escape_json(FILE *out, const char *text);
  */
 void escape_field(FILE *out, const char *text, const char *separator);
 
-/* Each is safe in a cell of a Markdown table. */
+/* As Markdown's running text, and as its code. */
 const char *escape_markdown(struct arena *arena, const char *text);
-const char *escape_markdown_code(struct arena *arena, const char *text);
+const char *escape_markdown_code(struct arena *arena, const char *text, bool in_table);

@@ -53,8 +53,9 @@ static void print_cell(FILE *out, const char *text, enum column_kind kind, enum 
 {
     struct arena scratch = {0};
     const char *stars = tone == TONE_PLAIN || tone == TONE_FAINT ? "" : "**";
-    const char *escaped =
-        (kind == COLUMN_NAME ? escape_markdown_code : escape_markdown)(&scratch, text ? text : "");
+    text = text ? text : "";
+    const char *escaped = kind == COLUMN_NAME ? escape_markdown_code(&scratch, text, true)
+                                              : escape_markdown(&scratch, text);
     fprintf(out, "| %s%s%s ", stars, escaped, stars);
     arena_release(&scratch);
 }
@@ -77,7 +78,8 @@ static void print_tables(const struct writer *writer)
         const struct table *table = &tables.items[i];
         fprintf(writer->out, "**%s**", table->title);
         if (table->subject)
-            fprintf(writer->out, ": %s", escape_markdown_code(writer->scratch, table->subject));
+            fprintf(writer->out, ": %s",
+                    escape_markdown_code(writer->scratch, table->subject, false));
         fputs("\n\n", writer->out);
         print_titles(writer->out, table, columns_in_use(table));
         print_lines(writer->out, table, columns_in_use(table));
@@ -140,7 +142,8 @@ static void print_end(const struct writer *writer)
     for (size_t i = 0; writer->report->options->show_time && i < result->command_count; i++)
         fprintf(writer->out, "%s: %s\n\n",
                 escape_markdown_code(writer->scratch,
-                                     words_command(writer->scratch, &result->commands[i].command)),
+                                     words_command(writer->scratch, &result->commands[i].command),
+                                     false),
                 words_times(writer->scratch, &result->commands[i].outcome));
     print_list(writer, result->notes->items, result->notes->count);
 }

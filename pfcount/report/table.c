@@ -183,7 +183,7 @@ static void add_candidates(struct builder *builder, const struct gap *gap)
 {
     static const struct column columns[] = {
         {"would add", COLUMN_NUMBER}, {"effect", COLUMN_WORDS}, {"cause", COLUMN_WORDS}};
-    begin_table(builder, "Candidate causes, not findings, of the gap", columns, COUNT_OF(columns))
+    begin_table(builder, "Candidate causes of the gap (not findings)", columns, COUNT_OF(columns))
         ->subject = gap->hardware_event;
     for (size_t i = 0; i < gap->candidate_count; i++) {
         const struct candidate *candidate = &gap->candidates[i];

@@ -113,6 +113,14 @@ test_a_metric_is_gated_only_by_name() {
     run 124 pfcount "${options[@]}" --max-increase stride=99 --report new.json
 }
 
+test_a_metric_that_means_something_else_is_noted() {
+    synthetic old.json loads=100
+    synthetic new.json stores=100
+    run 0 pfcount -m work=loads --format json -o base.json --report old.json
+    run 0 pfcount -m work=stores --baseline base.json --report new.json
+    expect_match err "the baseline's work is 'loads', not 'stores'"
+}
+
 test_a_rise_from_zero_fails() {
     synthetic base.json faults=0
     synthetic new.json faults=1
@@ -209,6 +217,14 @@ test_what_no_candidate_covers_is_unexplained() {
     run 0 pfcount --trace "$FIXTURES/psim-clear.trace" --baseline hardware.json
     expect_match out '83 .* 70 +13 +15.7% +3$'
     expect_match out '10 +would cover part'
+}
+
+test_a_candidate_may_lower_the_count() {
+    printf '%s\n' INSTRUCTIONS_COMPLETED 0 107 >synthetic.csv
+    run 0 pfcount --pmu ppc750 --replay synthetic.csv --format json -o hardware.json
+    run 0 pfcount --trace "$FIXTURES/psim-clear.trace" --baseline hardware.json
+    expect_match out '107 .* 117 +-10 +-9.3% +0$'
+    expect_match out '-10 +would cover the gap +folded branches'
 }
 
 test_live_is_reconciled_with_simulated() {

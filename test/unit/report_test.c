@@ -229,6 +229,7 @@ UNIT_TEST(markdown_leads_with_the_comparison)
                           "|---|---:|---:|---:|---:|---|\n"
                           "| `task-clock` | 1.00 ms | 2.00 ms | **+100.0%** | +97.7% to +102.3% | "
                           "**higher** |\n\n<details>");
+    assert_contains(text, "**Change from command 0 to command 1**: `slow | er`\n");
     assert_contains(text, "| `slow \\| er` | `task-clock` | 2000000 |");
 }
 
