@@ -8,10 +8,10 @@
 #include "pfcount/result/gate.h"
 #include "pfcount/result/reconcile.h"
 #include "pfcount/result/view.h"
+#include "pfcount/say.h"
 
 enum {
-    STATUS_LIMIT_PASSED = 124,
-    STATUS_CANNOT_JUDGE = 125,
+    STATUS_PAST_LIMIT = 124
 };
 
 /* Gives the baseline the metrics of -m, by their present formulas, if it has their inputs. */
@@ -111,24 +111,24 @@ static int apply_gate(const struct request *request, struct result *result,
                       const struct result *baseline, struct error *error)
 {
     if (!gate_check(request, baseline, result, &result->rows, error))
-        return STATUS_CANNOT_JUDGE;
+        return STATUS_FAILED;
     enum gate_outcome outcome = gate_apply(request, result, error);
     if (outcome != GATE_OPEN)
-        return outcome == GATE_EXCEEDED ? STATUS_LIMIT_PASSED : STATUS_CANNOT_JUDGE;
+        return outcome == GATE_EXCEEDED ? STATUS_PAST_LIMIT : STATUS_FAILED;
     /* A run that failed early counts little. When it is made, its own status says so. */
     int status = first_failure(result);
     if (request->mode != MODE_REPORT || status == 0 ||
         (baseline && status == first_failure(baseline)))
         return 0;
     error_set(error, "--max-increase cannot judge a command that ended with status %d", status);
-    return STATUS_CANNOT_JUDGE;
+    return STATUS_FAILED;
 }
 
 int result_judge(const struct request *request, struct result *result,
                  const struct result *baseline, struct error *error)
 {
     if (!check_commands(baseline, result, error))
-        return STATUS_CANNOT_JUDGE;
+        return STATUS_FAILED;
     bool gated = request->limit_count > 0;
     bool saved_verdicts_stand = !gated && (result->comparison_count > 0 || result->gap_count > 0);
     if (baseline) {
@@ -137,7 +137,7 @@ int result_judge(const struct request *request, struct result *result,
     }
     if (baseline && !result_has_source(result, baseline->source)) {
         if (!gated && !reconcile_result(result, baseline, error))
-            return STATUS_CANNOT_JUDGE;
+            return STATUS_FAILED;
     } else if (baseline || (result->command_count > 1 && !saved_verdicts_stand)) {
         compare_result(request, result, baseline);
     }

@@ -62,6 +62,13 @@ test_one_run_of_a_time_proves_nothing() {
     expect_match err 'more runs are needed'
 }
 
+test_one_run_of_an_estimate_or_a_noisy_metric_proves_nothing() {
+    synthetic base.json instructions=100 cycles=100 branches=100
+    synthetic new.json instructions=200 cycles=100 branches=200 -- '.results[2].quality = "scaled"'
+    run 0 pfcount --format json -m ipc -m 'twice=2*instructions' --baseline base.json --report new.json
+    expect_json '.comparisons | map(select(.low != null).event) == ["instructions", "twice"]'
+}
+
 test_simulated_gate_catches_two_percent() {
     need valgrind
     run 0 pfcount --simulate -e instructions --format json -o base.json loop-100000

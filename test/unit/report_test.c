@@ -144,6 +144,18 @@ UNIT_TEST(numbers_for_people)
     ck_assert_str_eq(number_duration(arena, 1250000), "1.25 ms");
 }
 
+UNIT_TEST(hexadecimal_is_for_counts_only)
+{
+    struct bench *bench = bench_new("hits");
+    bench_metric(bench, "twice", "2 * hits");
+    bench_read(bench, 0, NO_PLACE, (struct count){255});
+    bench_finish(bench);
+    options.counter_format = COUNTER_HEX;
+    ck_assert_str_eq(print(bench, FORMAT_TEXT), "0x00000000000000ff hits\n"
+                                                "               510 twice\n");
+    assert_contains(print(bench, FORMAT_CSV), "\nhits,255,");
+}
+
 UNIT_TEST(header_and_times)
 {
     struct bench *bench = one_event("hits", 5);
