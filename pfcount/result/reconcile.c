@@ -50,16 +50,14 @@ static bool is_total_of(const struct row *row, size_t command)
 static void index_partners(struct reconciler *reconciler, size_t command)
 {
     reconciler->meanings = (struct names){.arena = reconciler->arena};
-    reconciler->partners = NULL;
-    size_t count = 0;
+    reconciler->partners =
+        ARENA_NEW(reconciler->arena, const struct row *, reconciler->simulator_rows.count);
     for (size_t i = 0; i < reconciler->simulator_rows.count; i++) {
         const struct row *row = &reconciler->simulator_rows.items[i];
         if (!is_total_of(row, command))
             continue;
         size_t number = names_add(&reconciler->meanings, meaning_of(reconciler, row->event));
-        if (number >= count)
-            *ARENA_PUSH(reconciler->arena, reconciler->partners, count) = row;
-        else if (reconciler->partners[number]->hidden)
+        if (!reconciler->partners[number] || (reconciler->partners[number]->hidden && !row->hidden))
             reconciler->partners[number] = row;
     }
 }
