@@ -244,8 +244,10 @@ enum symbol_result symbol_find(struct arena *arena, const char *path, struct sym
 {
     *match = (struct symbol_match){.path = path};
     struct elf_file file;
-    if (!elf_file_open(&file, path))
-        return SYMBOL_ABSENT;
+    if (!elf_file_open(&file, path)) {
+        error_set(error, "cannot read the symbols of %s: %s", path, strerror(file.open_errno));
+        return file.open_errno ? SYMBOL_UNUSABLE : SYMBOL_ABSENT;
+    }
     struct search search = {query, .file_named = !query->file || names_file(query->file, path)};
     enum symbol_result result = query->name ? find_name(arena, &file, &search, match, error)
                                             : find_address(arena, &file, &search, match, error);

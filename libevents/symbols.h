@@ -43,7 +43,7 @@ struct symbol_match {
 enum symbol_result {
     SYMBOL_FOUND,
     SYMBOL_ABSENT,
-    SYMBOL_UNUSABLE, /* Ambiguous, or of the wrong kind; the error says which. */
+    SYMBOL_UNUSABLE, /* Ambiguous, of the wrong kind, or unreadable; the error says which. */
     SYMBOL_UNSURE,   /* Absent so far, but the program may load or run other code. */
 };
 

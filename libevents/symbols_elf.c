@@ -1,6 +1,7 @@
 #include "libevents/symbols_elf.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <limits.h>
@@ -14,9 +15,10 @@ enum {
     MAX_BUILD_ID_BYTES = 64,
 };
 
-static Elf *map_elf(const char *path)
+static Elf *map_elf(const char *path, int *open_errno)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    *open_errno = fd < 0 ? errno : 0;
     if (fd < 0)
         return NULL;
     elf_version(EV_CURRENT);
@@ -67,7 +69,8 @@ static Elf *map_by_build_id(const unsigned char *id, size_t size)
         snprintf(hex + 2 * i, 3, "%02x", id[i]);
     char path[PATH_MAX];
     snprintf(path, sizeof path, "/usr/lib/debug/.build-id/%.2s/%s.debug", hex, hex + 2);
-    return map_elf(path);
+    int open_errno = 0;
+    return map_elf(path, &open_errno);
 }
 
 static Elf *map_debug_file(Elf *elf)
@@ -85,7 +88,8 @@ static Elf *map_debug_file(Elf *elf)
 
 bool elf_file_open(struct elf_file *file, const char *path)
 {
-    *file = (struct elf_file){.elf = map_elf(path)};
+    *file = (struct elf_file){0};
+    file->elf = map_elf(path, &file->open_errno);
     if (file->elf && !first_section(file->elf, SHT_SYMTAB).data)
         file->debug = map_debug_file(file->elf);
     return file->elf != NULL;

@@ -9,7 +9,8 @@
 
 struct elf_file {
     Elf *elf;
-    Elf *debug; /* The separate debug file of a stripped one, or NULL. */
+    Elf *debug;     /* The separate debug file of a stripped one, or NULL. */
+    int open_errno; /* 0 unless the file could not be opened at all. */
 };
 
 /* False unless `path` is a readable ELF file of this host's word size. */

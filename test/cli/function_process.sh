@@ -95,8 +95,21 @@ test_program_that_cannot_be_read() {
     as_user true
     chmod 711 .bin/calls
     run 125 as_user pfcount -e page-faults --function three calls plain 1
+    expect_match err 'cannot read the symbols'
+    run 125 as_user pfcount -e page-faults --function three -c 'calls plain 1'
     expect_equal "$(count_of page-faults)" n/a
     expect_match err 'cannot read a program'
+}
+
+test_setuid_program_is_partial() {
+    need_perf_event
+    is_root || skip "making a setuid program needs root"
+    as_user true
+    chmod 4755 .bin/hits
+    run 0 as_user pfcount --format json --per-task --print-interval 100000 -e page-faults \
+        -c 'hits threads 0 1; true'
+    expect_json '[.results[] | select(.time == null).quality] == ["exact", "partial"]'
+    expect_json '.notes | any(test("without its privilege"))'
 }
 
 run_tests "$@"

@@ -56,6 +56,25 @@ test_symbols_in_a_pie() {
     done
 }
 
+test_symbols_per_task() {
+    count_steps 0 --per-task calls forks 2
+    expect_json '[.results[] | .value] == [0, 26, 26, 26, 26]'
+}
+
+# Intervals for each task need tracing, with or without a symbol.
+test_ended_tasks_leave_the_intervals() {
+    need_perf_event
+    run 0 pfcount --format json --per-task --print-interval 10 \
+        -e "$(breakpoint hits hit0),duration_time" -c 'hits threads 200 3; sleep 0.3; true'
+    jq '.results | map(select(.event | startswith("mem")))' out >rows
+    expect_json 'map(select(.time == null)) | length == 203 and all(.quality == "exact")' rows
+    expect_json 'map(select(.time == null).value) | add == 600' rows
+    expect_json 'map(select(.time).value) | add == 600' rows
+    # shellcheck disable=SC2016 # The variable is jq's.
+    expect_json '(map(.time) | max) as $last | map(select(.time == $last).place) |
+        all(startswith("hits") | not)' rows
+}
+
 test_length_of_a_watched_variable() {
     need_traps
     run 0 pfcount -e mem:flags/1:w calls plain 5
@@ -99,7 +118,7 @@ test_unknown_symbol() {
 
 test_options_that_symbols_cannot_serve() {
     need_traps
-    for option in --system-wide --per-task --split=runs --trigger-start-delay=1; do
+    for option in --system-wide --split=runs --trigger-start-delay=1; do
         run 125 pfcount $option -e mem:step:x calls plain 1
         expect_match err 'mem:SYMBOL cannot be used with'
     done

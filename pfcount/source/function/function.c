@@ -1,9 +1,10 @@
-/* Live counting that needs the program's symbols: --function, code triggers and mem:SYMBOL. */
+/* Live counting that traces the command: for symbols and triggers, and for --per-task. */
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "pfcount/source/function/tracer.h"
+#include "pfcount/source/live/gaps.h"
 
 #define TICK (100 * NS_PER_MS)
 
@@ -19,7 +20,8 @@ struct run {
     struct ledger ledger;
     struct region_rules rules;
     struct tracer tracer;
-    /* Without triggers, the events that need no symbol count as they do in a plain run. */
+    const char *program;
+    /* Unless each task has its own, the events that need no symbol count as in a plain run. */
     struct meter plain;
     uint64_t last_interval, next_interval;
 };
@@ -32,30 +34,35 @@ static const char *unsupported_option(const struct request *request)
         return "--attach-task";
     if (request->start_delay)
         return "--trigger-start-delay";
-    if (request->switch_timeout || request->split != SPLIT_TIME)
-        return "--split or --switch-timeout";
-    return request->per_task && !request_has_trigger(request) ? "--per-task" : NULL;
+    return request->switch_timeout || request->split != SPLIT_TIME ? "--split or --switch-timeout"
+                                                                   : NULL;
 }
 
 static bool check_request(const struct request *request, struct error *error)
 {
-    if (machine_sampled_registers() == 0) {
-        error_set(error, "--function, code triggers and mem:SYMBOL work only on x86-64 and arm64");
-        return error_remedy(error, "--function also works with --simulate");
-    }
     const char *option = unsupported_option(request);
     if (!option)
         return true;
+    if (request->per_task)
+        return error_set(error, "--per-task must trace the command here, which rules out %s",
+                         option);
     error_set(error, "mem:SYMBOL cannot be used with %s", option);
     return error_remedy(error, "give the address instead, in a program that is not a PIE");
+}
+
+static bool check_machine(const struct landmarks *landmarks, struct error *error)
+{
+    if (machine_sampled_registers() != 0 || !landmarks_any(landmarks))
+        return true;
+    error_set(error, "--function, code triggers and mem:SYMBOL work only on x86-64 and arm64");
+    return error_remedy(error, "--function also works with --simulate");
 }
 
 static bool check_event(const struct event *event, const struct roster_entry *entry, bool triggered,
                         struct error *error)
 {
     if (entry->method == METHOD_COUNTER && event->kind == EVENT_UNCORE) {
-        error_set(error, "%s counts for a whole socket, so it cannot follow a program's code",
-                  event->name);
+        error_set(error, "%s counts for a whole socket, so it cannot follow a task", event->name);
         return error_remedy(error, "count it in a run of its own");
     }
     if (entry->method != METHOD_USAGE || !triggered)
@@ -104,17 +111,19 @@ static bool function_open(struct source *source, struct error *error)
     if (!check_request(request, error))
         return false;
     launcher_raise_file_limit(source->launcher);
-    if (!roster_make(source, &state->roster, error) || !check_roster(source, error))
+    if (!roster_make(source, &state->roster, error))
         return false;
     state->landmarks =
         landmarks_make(source->arena, &request->trigger, &state->roster.events, source->notes);
+    if (!check_machine(&state->landmarks, error) || !check_roster(source, error))
+        return false;
     for (size_t i = 0; i < request->command_count; i++)
         if (!landmarks_check(&state->landmarks, &request->commands[i], error))
             return false;
     if (state->landmarks.items[LANDMARK_START].query.typed)
         ARENA_PUSH(source->arena, source->quantities.items, source->quantities.count)->name =
             "calls";
-    return guard_start(&state->guard, error);
+    return !landmarks_any(&state->landmarks) || guard_start(&state->guard, error);
 }
 
 static void settle(struct run *run)
@@ -161,7 +170,7 @@ static void prepare_run(struct run *run, struct source *source)
     *run = (struct run){
         .source = source,
         .ledger = {&run->arena, &state->roster, &state->landmarks, source->notes,
-                   .triggered = request_has_trigger(request)},
+                   .triggered = request_has_trigger(request), .per_task = request->per_task},
         .rules = {request, &state->landmarks, &run->ledger},
         .tracer = {.rules = &run->rules, .guard = &state->guard},
         .next_interval = request->print_interval ? request->print_interval : WAKE_NEVER,
@@ -176,10 +185,12 @@ static bool trace_command(struct run *run, const struct command *command, struct
     struct child child;
     if (!child_start(run->source->launcher, command->argv, &child, error))
         return false;
+    run->program = child.program;
     struct meter_setup setup = {.roster = run->ledger.roster,
                                 .scope = METER_PLAIN,
                                 .inherit = !run->source->request->no_inherit};
-    if ((!run->ledger.triggered && !meter_open(&run->plain, &setup, child.pid, error)) ||
+    if ((!ledger_meters_tasks(&run->ledger) &&
+         !meter_open(&run->plain, &setup, child.pid, error)) ||
         !tracer_seize(&run->tracer, child.pid, error)) {
         child_cancel(&child);
         return false;
@@ -204,12 +215,14 @@ static void note_unreached(const struct source *source, const struct landmark *l
 static bool check_landmarks(struct run *run, const struct outcome *outcome, struct error *error)
 {
     const struct landmarks *landmarks = run->rules.landmarks;
-    for (size_t i = 0; i < landmarks->count && !run->ledger.failed; i++) {
+    for (size_t i = 0; i < landmarks->count && !run->ledger.total.failed; i++) {
         const struct landmark *landmark = &landmarks->items[i];
         if (landmark->found && !landmark->reached && !landmark->event)
             note_unreached(run->source, landmark);
-        if (landmark->found && landmark->problem)
+        if (landmark->found && landmark->problem) {
+            run->ledger.total.flaw = "a file was passed over";
             notes_add(run->source->notes, "a file was passed over: %s", landmark->problem);
+        }
         if (landmark->found || !landmark->query.typed)
             continue;
         landmark_explain_miss(landmark, error);
@@ -220,21 +233,6 @@ static bool check_landmarks(struct run *run, const struct outcome *outcome, stru
     return true;
 }
 
-static void note_bare_addresses(const struct run *run, const struct batch *batch)
-{
-    const struct events *events = &run->ledger.roster->events;
-    for (size_t i = 0; i < events->count; i++) {
-        const struct event *event = &events->items[i];
-        bool was_hit = false;
-        for (size_t j = 0; j < batch->reading_count; j++)
-            was_hit |= batch->readings[j].quantity == i && batch->readings[j].count.raw > 0;
-        if (event->kind == EVENT_BREAKPOINT && !event->symbol && !was_hit)
-            notes_add(run->source->notes,
-                      "%s was never hit; in a position-independent program, use mem:SYMBOL",
-                      event->name);
-    }
-}
-
 static void report_run(struct run *run, const struct outcome *outcome, struct batch *batch)
 {
     const struct request *request = run->source->request;
@@ -242,8 +240,9 @@ static void report_run(struct run *run, const struct outcome *outcome, struct ba
         run->ledger.total.flaw = SURVIVOR_REASON;
     if (request->print_interval)
         report_interval(run, outcome->real_time);
+    size_t first_reading = batch->reading_count;
     ledger_report_run(&run->ledger, batch);
-    note_bare_addresses(run, batch);
+    gap_in_breakpoints(run->source, run->ledger.roster, run->program, batch, first_reading);
     roster_read_usage(run->ledger.roster, outcome, batch);
 }
 

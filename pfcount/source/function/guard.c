@@ -60,6 +60,8 @@ bool guard_start(struct guard *guard, struct error *error)
 
 void guard_cover(struct guard *guard, pid_t process, bool covered)
 {
+    if (!guard->covered)
+        return;
     if (covered)
         guard->covered[process / CHAR_BIT] |= bit_of(process);
     else

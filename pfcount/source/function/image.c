@@ -1,6 +1,5 @@
 #include "pfcount/source/function/image.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
@@ -141,21 +140,30 @@ static uint64_t find_loader_hook(struct arena *arena, pid_t task, const char *in
     struct error error;
     if (symbol_find(arena, loader.path, &query, &match, &error) != SYMBOL_FOUND)
         return 0;
-    return auxiliary_value(task, AT_BASE) + match.items->address;
+    uint64_t base = auxiliary_value(task, AT_BASE);
+    return base ? base + match.items->address : 0;
 }
 
-static bool explain_unreadable(const char *path, struct error *error)
+static bool explain_unreadable(const char *path, int open_errno, struct error *error)
 {
-    if (access(path, R_OK) != 0)
-        return error_set(error, "cannot read a program that the command ran: %s", strerror(errno));
+    if (open_errno)
+        return error_set(error, "cannot read a program that the command ran: %s",
+                         strerror(open_errno));
     return error_set(error, "%s is not a %zu-bit program", path, CHAR_BIT * sizeof(void *));
 }
 
-static void note_lost_privilege(struct notes *notes, const char *path)
+static bool locate_in_program(struct image *image, struct landmarks *landmarks, pid_t task,
+                              struct module *program, uint64_t entry)
 {
-    struct stat file;
-    if (geteuid() != 0 && stat(path, &file) == 0 && (file.st_mode & (S_ISUID | S_ISGID)))
-        notes_add(notes, "%s ran without its setuid or setgid privilege, as it was traced", path);
+    uint64_t loaded_entry = auxiliary_value(task, AT_ENTRY);
+    program->bias = loaded_entry - entry;
+    for (size_t i = 0; loaded_entry && i < landmarks->count; i++) {
+        struct location *location = &image->locations[i];
+        if (landmarks->items[i].query.typed)
+            locate(location, landmarks, &landmarks->items[i], task, program, false);
+        location->lasting = location->count > 0;
+    }
+    return loaded_entry != 0;
 }
 
 bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, struct error *error)
@@ -165,24 +173,19 @@ bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, st
     name_program(&program, task);
     struct elf_file file;
     if (!elf_file_open(&file, program.path))
-        return explain_unreadable(program.path, error);
-    note_lost_privilege(landmarks->notes, program.path);
+        return explain_unreadable(program.path, file.open_errno, error);
     struct arena scratch = {0};
     struct elf_linkage linkage = elf_file_linkage(&scratch, &file);
     elf_file_close(&file);
-    program.bias = auxiliary_value(task, AT_ENTRY) - linkage.entry;
-    for (size_t i = 0; i < landmarks->count; i++) {
-        struct location *location = &image->locations[i];
-        if (landmarks->items[i].query.typed)
-            locate(location, landmarks, &landmarks->items[i], task, &program, false);
-        location->lasting = location->count > 0;
-    }
-    if (linkage.interpreter && linkage.debug_slot && needs_loader(image, landmarks)) {
+    bool placed = locate_in_program(image, landmarks, task, &program, linkage.entry);
+    if (placed && linkage.interpreter && needs_loader(image, landmarks)) {
         image->debug_slot = program.bias + linkage.debug_slot;
         image->loader_hook = find_loader_hook(&scratch, task, linkage.interpreter);
+        placed = linkage.debug_slot && image->loader_hook;
     }
     arena_release(&scratch);
-    return true;
+    return placed ||
+           error_set(error, "cannot tell where %s and its libraries are loaded", program.path);
 }
 
 /* The first definition in the loader's list wins, as it does for the program itself. */

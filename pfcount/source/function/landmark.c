@@ -41,6 +41,13 @@ struct landmarks landmarks_make(struct arena *arena, const struct trigger_reques
     return landmarks;
 }
 
+bool landmarks_any(const struct landmarks *landmarks)
+{
+    return landmarks->count > FIRST_EVENT_LANDMARK ||
+           landmarks->items[LANDMARK_START].query.typed ||
+           landmarks->items[LANDMARK_STOP].query.typed;
+}
+
 static bool is_elf(const char *path)
 {
     struct elf_file file;

@@ -36,6 +36,8 @@ struct landmarks {
 struct landmarks landmarks_make(struct arena *arena, const struct trigger_request *trigger,
                                 const struct events *events, struct notes *notes);
 
+bool landmarks_any(const struct landmarks *landmarks);
+
 /* Refuses a symbol that the command is sure to lack. */
 bool landmarks_check(struct landmarks *landmarks, const struct command *command,
                      struct error *error);

@@ -26,11 +26,17 @@ void ledger_open(struct ledger *ledger)
     ledger->total = new_account(ledger, NULL);
 }
 
+bool ledger_meters_tasks(const struct ledger *ledger)
+{
+    return ledger->triggered || ledger->per_task;
+}
+
 struct account *ledger_add_task(struct ledger *ledger, const char *place)
 {
     struct account *account = ARENA_NEW(ledger->arena, struct account, 1);
     *account = new_account(ledger, place);
-    *ARENA_PUSH(ledger->arena, ledger->tasks, ledger->task_count) = account;
+    *ARENA_PUSH(ledger->arena, ledger->tasks.items, ledger->tasks.count) = account;
+    *ARENA_PUSH(ledger->arena, ledger->current.items, ledger->current.count) = account;
     return account;
 }
 
@@ -39,9 +45,9 @@ void ledger_add_call(const struct ledger *ledger, struct account *account)
     account->counts[calls_index(ledger)].raw++;
 }
 
-void ledger_fail(struct ledger *ledger, const struct error *error)
+void ledger_fail(struct ledger *ledger, struct account *account, const struct error *error)
 {
-    ledger->failed = true;
+    account->failed = true;
     notes_add(ledger->notes, "%s", error_text(ledger->arena, error));
 }
 
@@ -50,7 +56,7 @@ void ledger_read(struct ledger *ledger, struct meter *meter, struct account *acc
     struct error error;
     if (!meter_read(meter, account ? account->counts : NULL)) {
         error_set(&error, "cannot read a counter: %s", strerror(errno));
-        ledger_fail(ledger, &error);
+        ledger_fail(ledger, account ? account : &ledger->total, &error);
     }
 }
 
@@ -77,6 +83,13 @@ static bool sees_traps(const struct event *event)
     }
 }
 
+/* A traced task is counted from its first stop to its last, and the kernel works beyond both. */
+static bool sees_birth_or_exit(const struct event *event)
+{
+    return event->kind == EVENT_TRACEPOINT ? !strstr(event->canonical, ":sys_enter")
+                                           : sees_traps(event);
+}
+
 static void weaken(struct reading *reading, enum quality quality, const char *reason)
 {
     if (quality > reading->quality) {
@@ -97,9 +110,11 @@ static void judge_event(const struct ledger *ledger, const struct account *accou
     if (is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES)) {
         uint64_t own = reading->count.raw - MIN(reading->count.raw, account->stops);
         reading->count.raw = MAX(own, account->reported[reading->quantity].raw);
-        weaken(reading, QUALITY_APPROXIMATE, "less one for each trap");
+        weaken(reading, QUALITY_APPROXIMATE, "less those that tracing causes");
     } else if (ledger->triggered && sees_traps(event)) {
         weaken(reading, QUALITY_APPROXIMATE, "includes the traps");
+    } else if (!ledger->triggered && ledger->per_task && sees_birth_or_exit(event)) {
+        weaken(reading, QUALITY_APPROXIMATE, "without the task's start and exit");
     }
     if (account->late)
         weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
@@ -113,7 +128,7 @@ static void judge(const struct ledger *ledger, const struct account *account,
 {
     if (reading->quantity != calls_index(ledger))
         judge_event(ledger, account, reading);
-    if (ledger->failed)
+    if (account->failed || ledger->total.failed)
         weaken(reading, reading->count.raw > 0 ? QUALITY_PARTIAL : QUALITY_NOT_COUNTED,
                "a task could not be followed");
     const char *flaw = account->flaw ? account->flaw : ledger->total.flaw;
@@ -148,20 +163,23 @@ static void report_account(const struct ledger *ledger, struct account *account,
     }
 }
 
-static void report(struct ledger *ledger, bool is_interval, struct batch *batch)
-{
-    for (size_t i = 0; i < ledger->task_count; i++)
-        report_account(ledger, ledger->tasks[i], is_interval, batch);
-    if (ledger->task_count == 0)
-        report_account(ledger, &ledger->total, is_interval, batch);
-}
-
 void ledger_report_interval(struct ledger *ledger, struct batch *batch)
 {
-    report(ledger, true, batch);
+    if (!ledger->per_task)
+        report_account(ledger, &ledger->total, true, batch);
+    struct accounts reported = ledger->current;
+    ledger->current.count = 0;
+    for (size_t i = 0; i < reported.count; i++) {
+        report_account(ledger, reported.items[i], true, batch);
+        if (!reported.items[i]->ended)
+            ledger->current.items[ledger->current.count++] = reported.items[i];
+    }
 }
 
 void ledger_report_run(struct ledger *ledger, struct batch *batch)
 {
-    report(ledger, false, batch);
+    for (size_t i = 0; i < ledger->tasks.count; i++)
+        report_account(ledger, ledger->tasks.items[i], false, batch);
+    if (ledger->tasks.count == 0)
+        report_account(ledger, &ledger->total, false, batch);
 }

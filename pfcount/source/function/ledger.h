@@ -9,8 +9,15 @@ struct account {
     struct count *counts;
     struct count *reported; /* By the intervals so far. */
     uint64_t stops;         /* Of a counted task. Each is a context switch of pfcount's making. */
-    bool late;              /* A task ran on for a moment after a trap fired. */
-    const char *flaw;       /* Why the counts are partial, or NULL. */
+    bool ended;
+    bool failed;      /* A trap or counter could not be set up, so 0 would mean nothing. */
+    bool late;        /* A task ran on for a moment after a trap fired. */
+    const char *flaw; /* Why the counts are partial, or NULL. */
+};
+
+struct accounts {
+    struct account **items;
+    size_t count;
 };
 
 struct ledger {
@@ -19,21 +26,23 @@ struct ledger {
     const struct landmarks *landmarks;
     struct notes *notes;
     bool triggered; /* Counting starts or stops at traps. */
+    bool per_task;
     struct account total;
-    struct account **tasks;
-    size_t task_count;
-    bool failed; /* A trap or counter could not be set up, so 0 would mean nothing. */
+    struct accounts tasks;
+    struct accounts current; /* Those that had not ended by the last interval. */
 };
 
-/* The caller has set the members up to `triggered`. */
+/* The caller has set the members up to `per_task`. */
 void ledger_open(struct ledger *ledger);
+/* Whether each task has counters of its own for every event. */
+bool ledger_meters_tasks(const struct ledger *ledger);
 struct account *ledger_add_task(struct ledger *ledger, const char *place);
 void ledger_add_call(const struct ledger *ledger, struct account *account);
 /* Credits the account with what the meter has counted since its last reading; NULL drops that. */
 void ledger_read(struct ledger *ledger, struct meter *meter, struct account *account);
 
-/* Makes every count partial, and says why in a note. */
-void ledger_fail(struct ledger *ledger, const struct error *error);
+/* Makes the account's counts partial, or all if it is the total, and says why in a note. */
+void ledger_fail(struct ledger *ledger, struct account *account, const struct error *error);
 
 /* Adds the readings since the last interval, or those of the whole run. */
 void ledger_report_interval(struct ledger *ledger, struct batch *batch);

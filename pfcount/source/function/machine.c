@@ -123,7 +123,7 @@ struct stop_point machine_stop_point(pid_t task)
 
 #else
 
-/* The source refuses to open here, so only the first of these is ever called. */
+/* There are no traps here, but tasks can still be followed. */
 
 uint64_t machine_sampled_registers(void)
 {

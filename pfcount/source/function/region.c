@@ -18,32 +18,44 @@ static bool has_start(const struct region *region)
     return function_name(region) || region->rules->request->trigger.start;
 }
 
+static bool stat_program(const struct region *region, struct stat *program)
+{
+    char path[sizeof "/proc/2147483647/exe"];
+    snprintf(path, sizeof path, "/proc/%d/exe", region->task);
+    return stat(path, program) == 0;
+}
+
 static void fail(struct region *region, const struct error *error)
 {
     /* A task that is dying refuses everything, and has nothing left to count. */
-    char path[sizeof "/proc/2147483647/exe"];
-    snprintf(path, sizeof path, "/proc/%d/exe", region->task);
-    if (access(path, F_OK) == 0 || errno != ENOENT)
-        ledger_fail(region->rules->ledger, error);
+    struct stat program;
+    if (!stat_program(region, &program) && errno == ENOENT)
+        return;
+    /* One that has missed a trigger may have no row to mark. */
+    struct ledger *ledger = region->rules->ledger;
+    ledger_fail(ledger, ledger->triggered || !region->account ? &ledger->total : region->account,
+                error);
 }
 
-static const char *place_of(const struct region *region)
+static void name_account(const struct region *region)
 {
+    if (!region->account->place)
+        return;
     struct arena scratch = {0};
     const char *name = process_read(&scratch, "/proc/%d/comm", region->task);
-    const char *place =
-        task_place(region->rules->ledger->arena, name ? name : "?", region->process, region->task);
+    if (name || !region->account->place[0])
+        region->account->place = task_place(region->rules->ledger->arena, name ? name : "?",
+                                            region->process, region->task);
     arena_release(&scratch);
-    return place;
 }
 
 static struct account *account_of(struct region *region)
 {
     struct ledger *ledger = region->rules->ledger;
-    if (!region->account)
-        region->account = region->rules->request->per_task && ledger->triggered
-                              ? ledger_add_task(ledger, place_of(region))
-                              : &ledger->total;
+    if (!region->account) {
+        region->account = ledger->per_task ? ledger_add_task(ledger, "") : &ledger->total;
+        name_account(region);
+    }
     return region->account;
 }
 
@@ -82,7 +94,8 @@ static void start_counting(struct region *region)
 {
     const struct region_rules *rules = region->rules;
     struct meter_setup setup = {.roster = rules->ledger->roster,
-                                .scope = rules->ledger->triggered ? METER_ALL : METER_SYMBOLS,
+                                .scope =
+                                    ledger_meters_tasks(rules->ledger) ? METER_ALL : METER_SYMBOLS,
                                 .landmarks = rules->landmarks,
                                 .image = region->image};
     struct error error;
@@ -256,6 +269,21 @@ static bool is_in_call(const struct region *region)
     return region->phase == PHASE_COUNTING && function_name(region);
 }
 
+static void check_privilege(struct region *region)
+{
+    struct stat program;
+    if (geteuid() == 0 || !stat_program(region, &program))
+        return;
+    if ((program.st_mode & S_ISUID && program.st_uid != geteuid()) ||
+        (program.st_mode & S_ISGID && program.st_gid != getegid())) {
+        notes_add(region->rules->ledger->notes,
+                  "a setuid or setgid program ran without its privilege, as it was traced; run "
+                  "pfcount with the same privileges");
+        if (region->phase == PHASE_COUNTING)
+            region->account->flaw = "a setuid program ran without its privilege";
+    }
+}
+
 void region_exec(struct region *region, bool is_first)
 {
     if (is_in_call(region)) {
@@ -267,11 +295,15 @@ void region_exec(struct region *region, bool is_first)
     }
     close_traps(region);
     struct error error;
-    if (!image_load(region->image, region->rules->landmarks, region->task, &error))
+    if (landmarks_any(region->rules->landmarks) &&
+        !image_load(region->image, region->rules->landmarks, region->task, &error))
         fail(region, &error);
     renew_meter(region);
     if (is_first && !has_start(region))
         start_counting(region);
+    if (region->phase == PHASE_COUNTING)
+        name_account(region);
+    check_privilege(region);
     place_traps(region);
 }
 
@@ -280,6 +312,10 @@ void region_end(struct region *region)
     if (is_in_call(region) && !region->frame_inherited)
         end_in_call(region);
     region_settle(region);
+    if (region->phase == PHASE_COUNTING)
+        name_account(region);
+    if (region->account)
+        region->account->ended = true;
     region->phase = PHASE_DONE;
     close_traps(region);
     meter_close(&region->meter);

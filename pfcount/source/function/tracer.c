@@ -268,7 +268,7 @@ static void give_up_unclaimed(struct tracer *tracer, struct task *task)
         return;
     struct error error;
     error_set(&error, "a process was not followed, as its parent was killed while forking it");
-    ledger_fail(tracer->rules->ledger, &error);
+    ledger_fail(tracer->rules->ledger, &tracer->rules->ledger->total, &error);
     detach(tracer, task, 0);
 }
 

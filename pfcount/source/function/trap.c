@@ -37,7 +37,9 @@ bool trap_explain_refusal(const struct event *event, pid_t task, struct error *e
     bool out_of_slots = event->kind == EVENT_BREAKPOINT && errno == ENOSPC;
     diagnose_open(event, task, errno, error);
     if (out_of_slots)
-        error_remedy(error, "count fewer mem: events, as each trap takes a slot too");
+        error_remedy(
+            error,
+            "count fewer mem: events; with --function or a trigger, each trap takes a slot too");
     return false;
 }
 
