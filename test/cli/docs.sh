@@ -1,0 +1,50 @@
+#!/bin/bash
+# The documents describe the program as it is.
+# shellcheck source=test/cli/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+long_options() {
+    grep -oE -- '--[a-z][a-z-]*' | sort -u
+}
+
+# The tags of the manual's entries, without their markup.
+manual_entries() {
+    sed -n '/^\.SH OPTIONS/,/^\.SH OUTPUT/{/^\.TP/{n;p}}' "$SOURCE_DIR/man/pfcount.1" |
+        sed 's/\\-/-/g; s/\\f[BIPR]//g'
+}
+
+help_entries() {
+    pfcount --help | grep -E '^ +-' | cut -c1-38
+}
+
+test_help_manual_and_completion_name_the_same_options() {
+    help_entries | long_options >from-help
+    expect_between "$(wc -l <from-help)" 50 100
+    manual_entries | long_options | diff from-help - || fail "the manual differs from --help"
+    sed -n "/^_pfcount_[a-z_]*='/,/'\$/p" "$SOURCE_DIR/completion/pfcount" | long_options |
+        diff from-help - || fail "the completion differs from --help"
+    diff <(help_entries | grep -oE ' -[[:alnum:]]' | sort) \
+        <(manual_entries | sed 's/^/ /' | grep -oE ' -[[:alnum:]]' | sort) ||
+        fail "the short options differ"
+}
+
+# Counts and their alignment differ from run to run and from machine to machine.
+shape() {
+    sed -E 's/[+-]?[0-9][0-9.,]*/N/g; s/N [mu]?s\b/N/g; s/ +/ /g; s/^ //'
+}
+
+test_the_readmes_examples_print_what_it_shows() {
+    need gzip valgrind
+    need_perf_event
+    [ "$(uname -m)" = x86_64 ] || skip "the examples are from x86-64"
+    sed -n '/^## Examples/,/^## Limits/s/^    //p' "$SOURCE_DIR/README" >examples
+    expect_between "$(grep -c '^\$ ' examples)" 5 20
+    local command
+    sed -n 's/^\$ //p' examples | while read -r command; do
+        echo "\$ $command"
+        sh -c "$command" 2>>err </dev/null || echo "failed with status $?"
+    done >out
+    diff <(shape <examples) <(shape <out) || fail "the README is out of date"
+}
+
+run_tests "$@"
