@@ -12,10 +12,10 @@ noinst_LIBRARIES = $(ARCHIVES)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap .ci .clang-format .clang-tidy
+EXTRA_DIST = HACKING bootstrap .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
-dist_man_MANS =
+dist_man_MANS = man/pfcount.1 man/pfcount-formats.5 man/pfcount-events.7
 
 include base/Makemodule.am
 include arch/Makemodule.am

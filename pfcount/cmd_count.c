@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "pfcount/cmd_plan.h"
-#include "pfcount/cmd_report.h"
 #include "pfcount/judge.h"
 #include "pfcount/publish.h"
 #include "pfcount/say.h"
@@ -106,18 +105,4 @@ int cmd_count(struct arena *arena, const struct request *request)
     if (got_sigint)
         die_of_sigint();
     return status;
-}
-
-int cmd_report(struct arena *arena, const struct request *request)
-{
-    struct notes notes = {.arena = arena};
-    struct result result = {.arena = arena, .notes = &notes};
-    struct result *baseline = NULL;
-    struct publisher publisher;
-    struct error error;
-    if (!report_load(arena, request, &result, &error) ||
-        !baseline_load(arena, request, &baseline, &error) ||
-        !publisher_open(&publisher, request, &result, &error))
-        return say_error(&error);
-    return publish_result(&publisher, request, &result, baseline, 0);
 }

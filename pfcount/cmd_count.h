@@ -1,7 +1,7 @@
-/* Counting, from any source, and --report. Each returns the exit status. */
+/* Counting, from any source. */
 #pragma once
 
 #include "pfcount/request/request.h"
 
+/* Returns the exit status. */
 int cmd_count(struct arena *arena, const struct request *request);
-int cmd_report(struct arena *arena, const struct request *request);

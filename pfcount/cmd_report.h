@@ -1,11 +1,7 @@
-/* --report: saved results, read again and merged. */
+/* --report. */
 #pragma once
 
-#include "pfcount/result/result.h"
+#include "pfcount/request/request.h"
 
-/* Reads request->reports into a result whose arena and notes are set, and applies -m to it. */
-bool report_load(struct arena *arena, const struct request *request, struct result *result,
-                 struct error *error);
-
-/* Reads one saved result, in `arena` and with notes of its own. The error names the file. */
-struct result *report_read(struct arena *arena, const char *path, struct error *error);
+/* Returns the exit status. */
+int cmd_report(struct arena *arena, const struct request *request);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "pfcount/cmd_report.h"
+#include "pfcount/load.h"
 #include "pfcount/result/compare.h"
 #include "pfcount/result/gate.h"
 #include "pfcount/result/reconcile.h"
@@ -26,7 +26,7 @@ static void add_metrics(struct arena *arena, const struct request *request, stru
 bool baseline_load(struct arena *arena, const struct request *request, struct result **baseline,
                    struct error *error)
 {
-    *baseline = request->baseline ? report_read(arena, request->baseline, error) : NULL;
+    *baseline = request->baseline ? load_result(arena, request->baseline, error) : NULL;
     if (!*baseline)
         return !request->baseline;
     add_metrics(arena, request, *baseline);

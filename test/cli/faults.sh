@@ -87,7 +87,9 @@ test_one_function() {
 
 test_a_simulation() {
     need valgrind
-    survives_faults '.results[0].value == 200004' --simulate -e instructions loop-100000
+    # A program that cannot be read gets callgrind, which misses the last three instructions.
+    survives_faults '.results[0].value | . == 200004 or . == 200001' --simulate -e instructions \
+        loop-100000
 }
 
 test_a_register_log_with_a_metric_file() {

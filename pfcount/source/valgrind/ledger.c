@@ -48,8 +48,7 @@ static void mark(struct ledger *ledger, const char *flaw)
 /* The command may change its folder, so the path must be absolute. */
 static const char *make_folder(struct arena *arena, struct error *error)
 {
-    const char *parent = secure_getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
+    const char *parent = file_temporary_folder();
     char absolute[PATH_MAX];
     char *folder = NULL;
     if (realpath(parent, absolute))
