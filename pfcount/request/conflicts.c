@@ -115,9 +115,9 @@ static bool check_runs(const struct request *request, struct error *error)
         error_set(error, "--per-task cannot be used with %s: each run has other tasks", many_runs);
         return error_remedy(error, "add --aggregate-results");
     }
-    if (many_runs && request->print_interval)
+    if ((many_runs || request->warmup) && request->print_interval)
         return error_set(error, "--print-interval follows one run, and cannot be used with %s",
-                         many_runs);
+                         many_runs ? many_runs : "--warmup");
     if (request->split == SPLIT_RUNS && request->pid_count > 0)
         return error_set(error, "--split runs cannot run an attached process again");
     if (request->switch_timeout && request->split != SPLIT_TIME)

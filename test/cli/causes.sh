@@ -58,6 +58,9 @@ test_the_paranoid_level_with_the_smallest_remedy() {
 test_a_kernel_without_perf_event() {
     start_sysroot
     refuses 'no perf_event' no-perf $ENOSYS pfcount -e cpu-migrations
+    rm root/proc/sys/kernel/perf_event_paranoid
+    run 0 no-perf $ENOSYS pfcount -e page-faults true
+    expect_match out 'page-faults # approximate'
 }
 
 test_other_refusals_of_the_kernel() {

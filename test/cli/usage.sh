@@ -62,6 +62,7 @@ test_options_that_cannot_go_together() {
     bad "--max-increase needs --baseline" --max-increase 1 true
     bad "--per-task cannot be used with --repeat" --per-task -r 2 true
     bad "--print-interval follows one run" --print-interval 10 -c true -c true
+    bad "cannot be used with --warmup" --print-interval 10 --warmup 1 true
     bad "--switch-timeout needs --split time" --split runs --switch-timeout 5 true
     bad "only text or json" --format csv -I
 }

@@ -37,6 +37,22 @@ test_not_found_is_127_and_not_executable_is_126() {
     expect_match err 'interpreter'
 }
 
+test_a_closed_folder_in_path_does_not_turn_127_into_126() {
+    as_user true
+    mkdir -m 0 closed
+    run 127 as_user sh -c 'PATH=$PWD/closed:$PATH pfcount -e page-faults no-such-command'
+}
+
+test_a_signal_during_the_set_up_stops_the_command_too() {
+    mkfifo metrics
+    env --default-signal pfcount --metric-file metrics touch ran >out 2>err &
+    local status=0
+    { kill -TERM $! && echo 'twice = 2 * page-faults'; } >metrics
+    wait $! || status=$?
+    expect_equal $status 143
+    [ ! -e ran ] || fail "the command ran"
+}
+
 test_a_script_without_an_interpreter_line_runs() {
     echo 'exit 9' >script && chmod +x script
     run 9 pfcount -e page-faults ./script

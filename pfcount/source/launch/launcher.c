@@ -102,6 +102,8 @@ static _Noreturn void become_command(const struct child *child, const char *cons
     ssize_t got = read(child->gate, &released, 1);
     if (got < 0)
         failure = -errno;
+    if (!launcher->found_program)
+        failure = launcher->obstacle;
     if (got == 1 && failure == 0) {
         sigprocmask(SIG_SETMASK, &launcher->given_mask, NULL);
         /* execvp, unlike execv, runs a script without #! as a shell does. */
@@ -112,14 +114,12 @@ static _Noreturn void become_command(const struct child *child, const char *cons
     _exit(1);
 }
 
-/* A command that is not found is left to fail in exec, which gives the outcome its status. */
+/* A command that is not found still gets a child, whose failure gives the outcome its status. */
 static const char *program_for(struct launcher *launcher, const char *name)
 {
     if (!launcher->found_program || strcmp(name, launcher->found_name) != 0) {
-        struct outcome outcome;
-        struct error error;
         struct arena scratch = {0};
-        const char *program = program_find(&scratch, name, &outcome, &error);
+        const char *program = program_locate(&scratch, name, &launcher->obstacle);
         launcher->found_name = arena_strdup(launcher->arena, name);
         launcher->found_program = program ? arena_strdup(launcher->arena, program) : NULL;
         arena_release(&scratch);

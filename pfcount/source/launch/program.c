@@ -55,15 +55,19 @@ static const char *search_path(struct arena *arena, const char *name, int *obsta
     return NULL;
 }
 
+const char *program_locate(struct arena *arena, const char *name, int *obstacle)
+{
+    if (!strchr(name, '/'))
+        return search_path(arena, name, obstacle);
+    *obstacle = obstacle_to_running(name);
+    return *obstacle == 0 ? name : NULL;
+}
+
 const char *program_find(struct arena *arena, const char *name, struct outcome *outcome,
                          struct error *error)
 {
     int obstacle = 0;
-    const char *program = NULL;
-    if (!strchr(name, '/'))
-        program = search_path(arena, name, &obstacle);
-    else if ((obstacle = obstacle_to_running(name)) == 0)
-        program = name;
+    const char *program = program_locate(arena, name, &obstacle);
     if (!program)
         program_cannot_run(name, obstacle, outcome, error);
     return program;

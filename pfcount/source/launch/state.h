@@ -24,11 +24,15 @@ struct launcher {
     int interrupted_by;
     bool preparing;
 
-    const char *found_name; /* The last answer of program_find, which repeats need again. */
+    const char *found_name; /* The last answer of program_locate, which repeats need again. */
     const char *found_program;
+    int obstacle;
     struct family family;
     struct input input;
 };
+
+/* The file to run; or NULL, with the errno that an exec should give. */
+const char *program_locate(struct arena *arena, const char *name, int *obstacle);
 
 /* Fills in the outcome and the error of an exec that fails with `error_number`. */
 bool program_cannot_run(const char *name, int error_number, struct outcome *outcome,

@@ -269,6 +269,10 @@ static void release(struct waiter *waiter)
     struct child *child = waiter->child;
     if (request->session_timeout && !waiter->launcher->preparing)
         waiter->timeout = request->start_delay + request->session_timeout;
+    /* A Ctrl-C from before the fork has not reached the child. */
+    waiter->stop_signal = launcher_interrupted(waiter->launcher);
+    if (waiter->stop_signal && child->pid > 0)
+        kill(child->pid, waiter->stop_signal);
     child->started = clock_now();
     /* If this fails the child is dead, and its status will say so. */
     if (child->pid > 0)

@@ -123,7 +123,7 @@ enum quality diagnose_open(const struct event *event, pid_t task, int error_numb
         return denied(event, task, error_number, &host, why);
     if (error_number == ENOSYS && host.seccomp && host.has_perf_event)
         return seccomp_filter(why);
-    if (error_number == ENOSYS) {
+    if (error_number == ENOSYS || (error_number == ENODEV && !host.has_perf_event)) {
         error_set(why, "this kernel has no perf_event");
         error_remedy(why, "count under Valgrind with --simulate");
     } else if (error_number == ESRCH) {

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "pfcount/source/live/host.h"
 #include "pfcount/source/live/perf.h"
 #include "pfcount/source/live/probe.h"
 
@@ -149,7 +150,8 @@ static bool enter_event(struct builder *builder, const struct event *event, stru
     if (fate == QUALITY_EXACT) {
         fd = keep_or_close(builder, event, fd);
         enter(builder, event, (struct roster_entry){METHOD_COUNTER, fate, NULL, fd});
-    } else if (fate == QUALITY_DENIED && has_stand_in(request, event)) {
+    } else if (has_stand_in(request, event) &&
+               (fate == QUALITY_DENIED || !host_facts_read().has_perf_event)) {
         add_name(builder, &builder->approximated, &builder->approximated_reason, event, error);
         enter(builder, event,
               (struct roster_entry){METHOD_USAGE, QUALITY_APPROXIMATE, "from resource usage", -1});
