@@ -12,4 +12,9 @@ test_loop_is_counted_to_within_two_percent() {
     done
 }
 
+test_counting_one_function_is_refused() {
+    run 125 pfcount -e page-faults --function main true
+    expect_match err 'only on x86-64 and arm64'
+}
+
 run_guest_tests --arch ppc64le --workloads loop-50000000 -- "$@"
