@@ -74,7 +74,6 @@ static struct result pending_result(const struct source *source)
         .source = source->ops->name,
         .model = source->model ? source->model->name : NULL,
         .scope = result_scope(source->arena, request),
-        .date = time(NULL),
         .host = {.rank = -1, .rank_count = -1},
         .commands = ARENA_NEW(source->arena, struct command_result, request->command_count),
         .command_count = request->command_count,
@@ -85,6 +84,7 @@ static struct result pending_result(const struct source *source)
     for (size_t i = 0; i < request->command_count; i++)
         result.commands[i].command = request->commands[i];
     if (describes_host(request)) {
+        result.date = time(NULL);
         result.host = origin_host(source->arena);
         origin_add_cpu(&result.host);
     }

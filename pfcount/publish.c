@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "pfcount/judge.h"
+#include "pfcount/report/words.h"
 #include "pfcount/say.h"
 
 static bool wants_colour(void)
@@ -58,6 +59,16 @@ static int check_values(const struct result *result, struct error *error)
     return 0;
 }
 
+/* These formats have nothing but rows. */
+static void note_times(const struct output_request *options, const struct result *result)
+{
+    bool has_no_room = options->format == FORMAT_CSV || options->format == FORMAT_JSONL ||
+                       options->format == FORMAT_PERF;
+    for (size_t i = 0; options->show_time && has_no_room && i < result->command_count; i++)
+        notes_add(result->notes, "command %zu: %s", i,
+                  words_times(result->arena, &result->commands[i].outcome));
+}
+
 int publish_result(struct publisher *publisher, const struct request *request,
                    struct result *result, const struct result *baseline, int status)
 {
@@ -65,6 +76,7 @@ int publish_result(struct publisher *publisher, const struct request *request,
     int verdict = result_judge(request, result, baseline, &error);
     if (verdict != STATUS_FAILED && check_values(result, &error) != 0)
         verdict = STATUS_FAILED;
+    note_times(&request->output, result);
     say_notes(result->notes);
     FILE *piece = begin_piece(publisher);
     report_finish(&publisher->report, piece);

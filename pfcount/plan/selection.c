@@ -33,6 +33,8 @@ bool selection_make(struct arena *arena, const struct request *request, struct s
         return false;
     for (size_t i = 0; i < selection->metrics.count; i++) {
         const struct metric *metric = &selection->metrics.items[i];
+        if (metric->input_count == 0)
+            return error_set(error, "metric %s: its formula names no event", metric->name);
         for (size_t j = 0; j < metric->input_count; j++)
             if (!is_selected(specs, metric->inputs[j]) &&
                 !add_input(arena, request, metric->inputs[j], specs, error))

@@ -69,10 +69,11 @@ typedef uint64_t option_set;
 #define OPTION(id) ((option_set)1 << (id))
 _Static_assert(OPTION_IDS <= 64, "an option_set holds 64 options");
 
+/* The names are in the table itself: the linker would scatter them over many pages. */
 struct option_info {
-    const char *name;
+    char name[28];
     enum option_id id;
-    const char *letters;  /* Its short forms. */
+    char letters[4];      /* Its short forms. */
     const char *argument; /* NULL for none; in brackets if it is optional. */
     const char *help;     /* NULL for another name of the option above. */
     const char *heading;  /* Of the part of --help that starts here. */

@@ -23,6 +23,12 @@ test_no_cmd_output_discards_both_streams() {
     expect_no_match err two
 }
 
+test_times_go_to_stderr_where_the_format_has_no_room() {
+    run 0 pfcount --show-time --format csv -e page-faults sleep 0.1
+    expect_match err 'real 0h00m[0-9]{2}\.[0-9]{3}s user'
+    expect_equal "$(wc -l <out)" 2
+}
+
 test_an_outfile_that_cannot_be_opened_stops_the_run() {
     run 125 pfcount -o no/such/folder -e page-faults touch ran
     expect_match err 'cannot open the outfile no/such/folder'

@@ -14,6 +14,13 @@ test_system_wide_has_a_row_for_each_cpu() {
         .results[0].value >= $cpus * 1e8"
 }
 
+test_idle_cpus_are_not_called_used() {
+    need_system_wide
+    run 0 pfcount -a true
+    expect_match out '^CPU[0-9]+ +[0-9]+ page-faults'
+    expect_no_match out cpus-used
+}
+
 test_a_pinned_command_runs_on_the_listed_cpu() {
     need_system_wide
     local cpu
@@ -158,6 +165,7 @@ test_intervals_sum_to_the_total_and_an_idle_one_is_0() {
 test_intervals_of_cpus_sum_to_their_totals() {
     need_system_wide
     run 0 pfcount -a -t 0.1 --print-interval 20 --format json -e cs
+    expect_json '[.results[].time | numbers | select(. >= 0.1)] | unique | length == 1'
     expect_json '.results | group_by(.place) |
         all(.[]; (map(select(.time != null).value) | add) == map(select(.time == null).value)[0])'
 }

@@ -46,6 +46,7 @@ test_bad_values() {
     bad "'1,5' is not a percentage" --max-increase 1,5 -c true -c true
     bad "'x' is not a privilege level" -e cs --priv-levels x true
     bad "more items than its -e has events" --priv-levels u,k -e cs true
+    bad "metric k: its formula names no event" -m 'k=2*3' true
     bad "--outfile is empty" -o '' true
     bad "--pmu: it can be given only once" --pmu power7 --pmu ppc750 -I
 }

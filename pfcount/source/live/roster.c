@@ -200,7 +200,8 @@ static struct event_specs default_specs(struct arena *arena, const struct reques
     for (size_t i = 0; i < COUNT_OF(default_events); i++)
         *ARENA_PUSH(arena, specs.items, specs.count) = (struct event_spec){
             .name = default_events[i], .levels = request->levels, .optional = true};
-    if (!request_has_trigger(request))
+    /* For cpus-used, which on whole CPUs would count idle time as use. */
+    if (!request_has_trigger(request) && !request->system_wide)
         *ARENA_PUSH(arena, specs.items, specs.count) =
             (struct event_spec){.name = "duration_time", .optional = true};
     return specs;

@@ -88,6 +88,14 @@ static uint64_t tick_after(const struct request *request, uint64_t now)
     return now + request->print_interval - (now - request->start_delay) % request->print_interval;
 }
 
+/* A tick at the timeout would leave only a sliver for the last interval. */
+static bool ends_at(const struct session *session, uint64_t now)
+{
+    const struct request *request = session->request;
+    return session->child.pid == 0 && request->session_timeout &&
+           now >= request->start_delay + request->session_timeout;
+}
+
 static bool keep_appointments(struct session *session, uint64_t now)
 {
     if (now >= session->delay_end) {
@@ -96,7 +104,7 @@ static bool keep_appointments(struct session *session, uint64_t now)
         session->delay_end = WAKE_NEVER;
         session->last_tick = now;
     }
-    if (now >= session->next_tick) {
+    if (now >= session->next_tick && !ends_at(session, now)) {
         if (!counters_update(&session->counters, session->error))
             return false;
         report_interval(session, now);
