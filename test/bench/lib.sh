@@ -5,11 +5,11 @@
 # Sets wall and cpu, in ns, and peak, in KiB: arrays with each command's median.
 # PAUSE_MS is idle time before each launch.
 race() {
-    local medians
+    local fields
     "$BUILD_DIR/test/bench/race" "$1" "${PAUSE_MS:-0}" "${@:2}" >medians
     wall=() cpu=() peak=()
-    while read -ra medians; do
-        wall+=("${medians[0]}") cpu+=("${medians[1]}") peak+=("${medians[2]}")
+    while read -ra fields; do
+        wall+=("${fields[0]}") cpu+=("${fields[1]}") peak+=("${fields[2]}")
     done <medians
 }
 
