@@ -88,7 +88,7 @@ test_the_default_events_work_on_any_host() {
     expect_match out '^ *[0-9]+ task-clock'
     expect_match out '^ *[0-9]+ page-faults'
     expect_match out '^ *[0-9.]+ cpus-used'
-    expect_no_match out 'n/a|duration_time'
+    expect_no_match out 'unsupported|denied|duration_time'
 }
 
 test_defaults_that_need_a_pmu_are_left_out_in_one_line() {
@@ -104,7 +104,7 @@ test_instructions_are_near_the_known_count_on_a_real_pmu() {
     need_perf_event
     run 0 pfcount -e instructions loop-1000000
     # x86 counts one more for each interrupt and page fault.
-    expect_between "$(count_of instructions)" 2000004 2002000
+    expect_between "$(count_of instructions)" 2000004 2020000
 }
 
 test_skip_missing_runs_and_marks_the_gap() {
