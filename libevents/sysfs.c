@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <linux/perf_event.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 
 #include "base/text.h"
 #include "libevents/devices.h"
+#include "libevents/generic.h"
 #include "libevents/host_model.h"
 #include "libevents/sysfs_terms.h"
 
@@ -113,6 +115,10 @@ enum resolution sysfs_resolve(const struct query *query)
     struct terms terms;
     if (!terms_parse(query->arena, devices.names[0], text, &terms, query->error))
         return RESOLVE_INVALID;
+    struct generic_event generic;
+    if (text_same(devices.names[0], "software") && !terms.label &&
+        generic_by_config(PERF_TYPE_SOFTWARE, terms.encoding.config, &generic))
+        return generic_resolve(query, &generic);
     return add_event(query, &devices, &terms);
 }
 

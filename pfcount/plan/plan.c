@@ -51,11 +51,11 @@ static bool is_crowded(const struct planner *planner, struct event_refs family, 
     return true;
 }
 
-static bool split_boxes(const struct planner *planner, struct group_refs groups, struct plan *plan,
-                        struct error *error)
+static bool split_boxes(const struct planner *planner, struct group_refs all,
+                        const struct event *event, struct plan *plan, struct error *error)
 {
+    struct group_refs groups = groups_sharing(planner->arena, all, SHARING_BOXES, event);
     size_t set_count = pack_groups(planner, groups);
-    const struct event *event = groups.items[0]->members.items[0];
     if (set_count > event->encoding_count) {
         error_set(error, "the events need %zu sets, but there are only %zu boxes for %s", set_count,
                   event->encoding_count, event->name);
@@ -84,9 +84,7 @@ static bool mark_crowded(const struct planner *planner, struct group_refs groups
         for (size_t i = 0; i < groups.count; i++)
             if (has_family(groups.items[i], head))
                 groups.items[i]->sharing = MAX(groups.items[i]->sharing, sharing);
-        if (sharing == SHARING_BOXES &&
-            !split_boxes(planner, groups_sharing(planner->arena, groups, sharing, head), plan,
-                         error))
+        if (sharing == SHARING_BOXES && !split_boxes(planner, groups, head, plan, error))
             return false;
     }
     return true;
@@ -119,7 +117,8 @@ static size_t pack_turns(const struct planner *planner, struct group_refs groups
 {
     struct group_refs turning = groups_sharing(planner->arena, groups, SHARING_TIMER, NULL);
     size_t turns = pack_groups(planner, turning);
-    if (turns > 1 && turning.items[0]->members.items[0]->kind == EVENT_BREAKPOINT) {
+    if (turning.count > 1 && turns > 1 &&
+        turning.items[0]->members.items[0]->kind == EVENT_BREAKPOINT) {
         pack_evenly(planner, turning, turns);
         notes_add(planner->notes,
                   "the breakpoint slots are used up, so the breakpoints take turns; "

@@ -31,7 +31,7 @@ test_no_pmu_says_whether_this_is_a_virtual_machine() {
 test_a_seccomp_filter() {
     local number
     for number in $EPERM $ENOSYS; do
-        refuses 'seccomp.*--cap-add PERFMON' no-perf $number pfcount -e cpu-migrations
+        refuses 'seccomp.*--cap-add PERFMON' no-perf "$number" pfcount -e cpu-migrations
     done
 }
 

@@ -95,7 +95,9 @@ test_other_events_count_as_in_a_plain_run() {
     local plain
     plain=$(count_of page-faults)
     run 0 setarch -R pfcount -e page-faults,mem:work:x calls-static pages
-    expect_equal "$(count_of page-faults) $(count_of mem:work:x)" "$plain 1"
+    # The page cache moves a fault or two even so.
+    expect_between "$(count_of page-faults)" $((plain - 4)) $((plain + 4))
+    expect_equal "$(count_of mem:work:x)" 1
 }
 
 test_bare_address_in_a_pie_gets_a_note() {

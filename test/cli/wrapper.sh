@@ -95,6 +95,7 @@ for round in 1 2; do
     pfcount -e page-faults -c 'touch ready; exec sleep 5'
 done
 END
+    # shellcheck disable=SC2094 # The typist watches the screen.
     {
         wait_until test -e ready
         printf '\003'

@@ -82,6 +82,7 @@ static size_t trials;
 static bool kernel_with_six_counters(void *context, struct event_refs events, bool as_typed,
                                      struct error *why)
 {
+    ck_assert(!context && !as_typed);
     trials++;
     return events.count <= 6 || error_set(why, "too many");
 }

@@ -23,7 +23,7 @@ __attribute__((used)) static void (*choose(void))(void (*)(void))
 }
 
 /* An IFUNC that the library itself calls, as the C library does with its string functions. */
-static void picked(void (*step)(void)) __attribute__((ifunc("choose")));
+void picked(void (*step)(void)) __attribute__((ifunc("choose"), visibility("hidden")));
 
 void library_indirect(void (*step)(void))
 {

@@ -119,8 +119,9 @@ static bool may_be_cloning(struct thread *thread)
 /* A clone that began before the open has no counters, and shows in /proc only when it is done. */
 static void let_clones_finish(struct arena *arena, struct threads threads)
 {
-    struct thread *unsure = memcpy(ARENA_NEW(arena, struct thread, threads.count), threads.items,
-                                   threads.count * sizeof *threads.items);
+    struct thread *unsure = ARENA_NEW(arena, struct thread, threads.count);
+    for (size_t i = 0; i < threads.count; i++)
+        unsure[i] = threads.items[i];
     uint64_t deadline = clock_now() + SETTLE_TIME;
     for (size_t count = threads.count; clock_now() < deadline; usleep(1000)) {
         size_t kept = 0;
