@@ -136,7 +136,8 @@ static void let_clones_finish(struct arena *arena, struct threads threads)
 static bool has_newcomer(struct threads before, struct threads after)
 {
     for (size_t i = 0; i < after.count; i++)
-        if (!bsearch(&after.items[i], before.items, before.count, sizeof *before.items, by_tid))
+        if (!before.items ||
+            !bsearch(&after.items[i], before.items, before.count, sizeof *before.items, by_tid))
             return true;
     return false;
 }
