@@ -6,9 +6,9 @@
 
 #include "pfcount/source/live/host.h"
 
-static enum quality no_pmu(const struct host_facts *host, struct error *why)
+static enum quality no_pmu(struct error *why)
 {
-    if (host->virtual_machine) {
+    if (host_is_virtual()) {
         error_set(why, "this virtual machine has no PMU (hardware counters)");
         error_remedy(why, "count under Valgrind with --simulate, or turn on the hypervisor's "
                           "virtual PMU");
@@ -116,9 +116,9 @@ enum quality diagnose_open(const struct event *event, pid_t task, int error_numb
         out_of_files(why);
         return QUALITY_UNSUPPORTED;
     }
+    if (event->kind == EVENT_CORE && !host_has_core_pmu())
+        return no_pmu(why);
     struct host_facts host = host_facts_read();
-    if (event->kind == EVENT_CORE && !host.has_core_pmu)
-        return no_pmu(&host, why);
     if (error_number == EACCES || error_number == EPERM)
         return denied(event, task, error_number, &host, why);
     if (error_number == ENOSYS && host.seccomp && host.has_perf_event)

@@ -54,6 +54,34 @@ static bool is_virtual_machine(struct arena *arena)
            mentions(arena, "/sys/class/dmi/id/sys_vendor", "QEMU");
 }
 
+enum answer {
+    NOT_ASKED,
+    NO,
+    YES
+};
+
+static bool ask_once(enum answer *answer, bool (*question)(struct arena *))
+{
+    if (*answer == NOT_ASKED) {
+        struct arena scratch = {0};
+        *answer = question(&scratch) ? YES : NO;
+        arena_release(&scratch);
+    }
+    return *answer == YES;
+}
+
+bool host_has_core_pmu(void)
+{
+    static enum answer answer;
+    return ask_once(&answer, has_core_pmu);
+}
+
+bool host_is_virtual(void)
+{
+    static enum answer answer;
+    return ask_once(&answer, is_virtual_machine);
+}
+
 static struct host_facts read_facts(struct arena *arena)
 {
     const char *level = host_read(arena, "/proc/sys/kernel/perf_event_paranoid");
@@ -63,8 +91,8 @@ static struct host_facts read_facts(struct arena *arena)
         .has_perf_event = level != NULL,
         .paranoid = paranoid,
         .privileged = is_privileged(arena, status, paranoid),
-        .has_core_pmu = has_core_pmu(arena),
-        .virtual_machine = is_virtual_machine(arena),
+        .has_core_pmu = host_has_core_pmu(),
+        .virtual_machine = host_is_virtual(),
         .nmi_watchdog = mentions(arena, "/proc/sys/kernel/nmi_watchdog", "1"),
         .seccomp = status_field(status, "Seccomp:", 10) != 0,
     };

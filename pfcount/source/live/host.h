@@ -14,7 +14,10 @@ struct host_facts {
     bool seccomp;
 };
 
+/* Each reads its files once. The last two serve a default count on a machine without a PMU. */
 struct host_facts host_facts_read(void);
+bool host_has_core_pmu(void);
+bool host_is_virtual(void);
 
 /* Really opens the event here. QUALITY_EXACT, or else UNSUPPORTED or DENIED and why. */
 enum quality event_probe(const struct event *event, struct error *why);
