@@ -179,13 +179,6 @@ void child_cancel(struct child *child)
     input_end_run(&child->launcher->input);
 }
 
-bool launcher_run(struct launcher *launcher, const char *const *argv, struct outcome *outcome,
-                  struct error *error)
-{
-    struct child child;
-    return child_start(launcher, argv, &child, error) && child_wait(&child, NULL, outcome, error);
-}
-
 bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error)
 {
     if (!launcher->request->prepare) {
@@ -195,7 +188,9 @@ bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct
     struct arena scratch = {0};
     struct command command = shell_command(&scratch, launcher->request->prepare);
     launcher->preparing = true;
-    bool ran = launcher_run(launcher, command.argv, outcome, error);
+    struct child child;
+    bool ran = child_start(launcher, command.argv, &child, error) &&
+               child_wait(&child, NULL, outcome, error);
     launcher->preparing = false;
     arena_release(&scratch);
     if (!ran || outcome->exit_status == 0 || outcome->interrupted_by)

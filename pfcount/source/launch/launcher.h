@@ -64,7 +64,3 @@ bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outc
 
 /* Runs --prepare, which gets none of the input that is kept for the runs. */
 bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error);
-
-/* child_start, then child_wait without hooks. */
-bool launcher_run(struct launcher *launcher, const char *const *argv, struct outcome *outcome,
-                  struct error *error);

@@ -22,7 +22,7 @@ static bool is_rotated(const struct counter *counter)
     return counter->group && counter->group->sharing == SHARING_TIMER;
 }
 
-bool counter_has_turn(const struct counters *counters, const struct counter *counter)
+static bool counter_has_turn(const struct counters *counters, const struct counter *counter)
 {
     return !is_rotated(counter) || group_is_in_set(counter->group, counters->turn);
 }

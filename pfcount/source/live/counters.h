@@ -39,7 +39,6 @@ bool counters_open(struct counters *counters, struct target target, struct error
 void counters_close(struct counters *counters);
 
 struct perf_event_attr counter_attr(const struct counters *counters, const struct counter *counter);
-bool counter_has_turn(const struct counters *counters, const struct counter *counter);
 bool counter_control(const struct counter *counter, unsigned long action, void *argument,
                      struct error *error);
 
