@@ -28,3 +28,9 @@ void notes_add(struct notes *notes, const char *format, ...)
         *ARENA_PUSH(notes->arena, notes->items, notes->count) = "further notes are left out";
     arena_release(&scratch);
 }
+
+void notes_append(struct notes *notes, const struct notes *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        notes_add(notes, "%s", more->items[i]);
+}

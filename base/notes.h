@@ -11,3 +11,4 @@ struct notes {
 
 /* Adds a note unless it is there already, so that repeated runs say a thing once. */
 void notes_add(struct notes *notes, const char *format, ...) PRINTF_LIKE(2, 3);
+void notes_append(struct notes *notes, const struct notes *more);

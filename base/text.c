@@ -16,6 +16,12 @@ bool text_begins(const char *text, const char *prefix)
     return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
+size_t text_bom_length(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return text_begins(text, mark) ? strlen(mark) : 0;
+}
+
 char *text_trim(char *text)
 {
     while (isspace((unsigned char)*text))

@@ -10,6 +10,9 @@
 bool text_same(const char *a, const char *b);
 bool text_begins(const char *text, const char *prefix);
 
+/* The length of the UTF-8 byte order mark that begins `text`, or 0. */
+size_t text_bom_length(const char *text);
+
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);
 

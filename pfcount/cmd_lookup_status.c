@@ -26,12 +26,6 @@ struct lookup_status status_probe(struct arena *arena, const struct event *event
     return status_refused(arena, &why);
 }
 
-static void add_notes(const struct notes *notes, struct event_info *info)
-{
-    for (size_t i = 0; i < notes->count; i++)
-        notes_add(&info->notes, "%s", notes->items[i]);
-}
-
 static struct lookup_event examine_named(const struct query *query, const struct match *match,
                                          bool probe)
 {
@@ -48,7 +42,7 @@ static struct lookup_event examine_named(const struct query *query, const struct
     answer.unit = event->unit;
     answer.has_encoding = event->kind != EVENT_TOOL && !event->symbol;
     answer.encoding = event->encodings[0];
-    add_notes(&event->notes, &answer.info);
+    notes_append(&answer.info.notes, &event->notes);
     if (event->scale != 1)
         notes_add(&answer.info.notes, "its counts are multiplied by %g", event->scale);
     answer.status = probe ? status_probe(query->arena, event)
@@ -104,7 +98,7 @@ static void encode(const struct query *query, const struct match *match,
     answer->encoding = encoded.encoding;
     if (is_bare && !text_same(encoded.spelling, info->name))
         notes_add(&info->notes, "the name alone means %s", encoded.spelling);
-    add_notes(&encoded.notes, info);
+    notes_append(&info->notes, &encoded.notes);
 }
 
 struct lookup_event status_examine(const struct query *query, const struct match *match, bool probe)

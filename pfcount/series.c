@@ -37,11 +37,6 @@ static void stop(struct series *series, struct run run, const struct outcome *ou
         note_stop(series, run, outcome);
 }
 
-static bool stops_series(const struct outcome *outcome)
-{
-    return outcome->exit_status != 0 || outcome->interrupted_by;
-}
-
 static bool run_once(struct series *series, struct run run, struct outcome *outcome,
                      struct error *error)
 {
@@ -60,7 +55,7 @@ static bool run_once(struct series *series, struct run run, struct outcome *outc
     const struct command *command = request->commands ? &request->commands[run.command] : NULL;
     bool ran = source->ops->run(source, command, &batch, outcome, error);
     /* A run that was cut short would spoil a mean, but is better than no result at all. */
-    if (ran && !run.is_warmup && (!stops_series(outcome) || series->runs_counted == 0)) {
+    if (ran && !run.is_warmup && (!outcome_ends_runs(outcome) || series->runs_counted == 0)) {
         tally_add_run(series->measurement->tally, run.command, &batch, outcome);
         series->runs_counted++;
     }
@@ -82,13 +77,13 @@ bool series_run(struct series *series, struct error *error)
         run.command = (run.number + round) % commands;
         run.is_warmup = round < request->warmup;
         ran = run_once(series, run, &outcome, error);
-        if (!ran || stops_series(&outcome))
+        if (!ran || outcome_ends_runs(&outcome))
             break;
     }
     progress_clear(series->progress);
     if (!ran)
         series->status = outcome.not_started ? outcome.exit_status : STATUS_FAILED;
-    else if (stops_series(&outcome))
+    else if (outcome_ends_runs(&outcome))
         stop(series, run, &outcome);
     tally_finish(series->measurement->tally);
     if (series->status != 0 && result->command_count > 0)

@@ -221,7 +221,7 @@ bool metric_file_parse(struct arena *arena, const char *label, char *text, size_
     }
     replace_no_break_spaces(text);
     struct reader reader = {.arena = arena, .label = label, .metrics = metrics, .error = error};
-    reader.rest = text + (text_begins(text, "\xef\xbb\xbf") ? 3 : 0);
+    reader.rest = text + text_bom_length(text);
     size_t first = metrics->count;
     while (*reader.rest)
         if (!read_line(&reader, next_line(&reader)))

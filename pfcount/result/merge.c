@@ -127,8 +127,7 @@ static void merge_outcome(struct outcome *sum, const struct outcome *part)
 
 static void merge_notes(struct notes *notes, const char *label, const struct result *part)
 {
-    for (size_t i = 0; i < part->notes->count; i++)
-        notes_add(notes, "%s", part->notes->items[i]);
+    notes_append(notes, part->notes);
     for (size_t i = 0; i < part->command_count; i++)
         if (part->commands[i].outcome.exit_status != 0)
             notes_add(notes, "the command of %s ended with status %d", label,

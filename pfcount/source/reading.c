@@ -43,3 +43,16 @@ size_t batch_add_place(struct batch *batch, const char *format, ...)
     *ARENA_PUSH(batch->arena, batch->places, batch->place_count) = name;
     return batch->place_count - 1;
 }
+
+void reading_weaken(struct reading *reading, enum quality quality, const char *reason)
+{
+    if (quality > reading->quality) {
+        reading->quality = quality;
+        reading->reason = reason;
+    }
+}
+
+bool outcome_ends_runs(const struct outcome *outcome)
+{
+    return outcome->exit_status != 0 || outcome->interrupted_by;
+}

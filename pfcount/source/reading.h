@@ -73,6 +73,8 @@ struct batch {
 
 /* Adds an exact reading of 0 with no place, for the caller to fill in. */
 struct reading *batch_add(struct batch *batch, size_t quantity);
+/* Lowers the quality, with this reason, unless it is as weak already. */
+void reading_weaken(struct reading *reading, enum quality quality, const char *reason);
 size_t batch_add_place(struct batch *batch, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #define SURVIVOR_REASON "a descendant outlived the command"
@@ -88,3 +90,6 @@ struct outcome {
     uint64_t max_rss;                           /* Bytes. */
     uint64_t minor_faults, major_faults, context_switches;
 };
+
+/* Whether no further run should follow: the command failed, or pfcount was told to stop. */
+bool outcome_ends_runs(const struct outcome *outcome);

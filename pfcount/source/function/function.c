@@ -233,17 +233,6 @@ static bool check_landmarks(struct run *run, const struct outcome *outcome, stru
     return true;
 }
 
-/* The calls are a quantity beyond the roster, so their readings are left out. */
-static void note_silent_breakpoints(struct run *run, const struct batch *batch)
-{
-    const struct roster *roster = run->ledger.roster;
-    struct batch of_events = {.arena = &run->arena};
-    for (size_t i = 0; i < batch->reading_count; i++)
-        if (batch->readings[i].quantity < roster->events.count)
-            *batch_add(&of_events, 0) = batch->readings[i];
-    gap_in_breakpoints(run->source, roster, run->program, &of_events, 0);
-}
-
 static void report_run(struct run *run, const struct outcome *outcome, struct batch *batch)
 {
     const struct request *request = run->source->request;
@@ -252,7 +241,7 @@ static void report_run(struct run *run, const struct outcome *outcome, struct ba
     if (request->print_interval)
         report_interval(run, outcome->real_time);
     ledger_report_run(&run->ledger, batch);
-    note_silent_breakpoints(run, batch);
+    gap_in_breakpoints(run->source, run->ledger.roster, run->program, batch, 0);
     roster_read_usage(run->ledger.roster, outcome, batch);
 }
 

@@ -90,14 +90,6 @@ static bool sees_birth_or_exit(const struct event *event)
                                            : sees_traps(event);
 }
 
-static void weaken(struct reading *reading, enum quality quality, const char *reason)
-{
-    if (quality > reading->quality) {
-        reading->quality = quality;
-        reading->reason = reason;
-    }
-}
-
 static bool is_missing(const struct landmark *landmark)
 {
     return landmark->query.typed && !landmark->found;
@@ -110,17 +102,17 @@ static void judge_event(const struct ledger *ledger, const struct account *accou
     if (is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES)) {
         uint64_t own = reading->count.raw - MIN(reading->count.raw, account->stops);
         reading->count.raw = MAX(own, account->reported[reading->quantity].raw);
-        weaken(reading, QUALITY_APPROXIMATE, "less those that tracing causes");
+        reading_weaken(reading, QUALITY_APPROXIMATE, "less those that tracing causes");
     } else if (ledger->triggered && sees_traps(event)) {
-        weaken(reading, QUALITY_APPROXIMATE, "includes the traps");
+        reading_weaken(reading, QUALITY_APPROXIMATE, "includes the traps");
     } else if (!ledger->triggered && ledger->per_task && sees_birth_or_exit(event)) {
-        weaken(reading, QUALITY_APPROXIMATE, "without the task's start and exit");
+        reading_weaken(reading, QUALITY_APPROXIMATE, "without the task's start and exit");
     }
     if (account->late)
-        weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
+        reading_weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
     if (event->symbol &&
         is_missing(&ledger->landmarks->items[landmarks_index_of(ledger->landmarks, event)]))
-        weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
+        reading_weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
 }
 
 static void judge(const struct ledger *ledger, const struct account *account,
@@ -129,13 +121,13 @@ static void judge(const struct ledger *ledger, const struct account *account,
     if (reading->quantity != calls_index(ledger))
         judge_event(ledger, account, reading);
     if (account->failed || ledger->total.failed)
-        weaken(reading, reading->count.raw > 0 ? QUALITY_PARTIAL : QUALITY_NOT_COUNTED,
-               "a task could not be followed");
+        reading_weaken(reading, reading->count.raw > 0 ? QUALITY_PARTIAL : QUALITY_NOT_COUNTED,
+                       "a task could not be followed");
     const char *flaw = account->flaw ? account->flaw : ledger->total.flaw;
     if (flaw)
-        weaken(reading, QUALITY_PARTIAL, flaw);
+        reading_weaken(reading, QUALITY_PARTIAL, flaw);
     if (is_missing(&ledger->landmarks->items[LANDMARK_START]))
-        weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
+        reading_weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
 }
 
 static bool has_reading(const struct ledger *ledger, size_t quantity)

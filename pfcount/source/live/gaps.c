@@ -87,7 +87,7 @@ static bool is_position_independent(const char *program)
 void gap_in_breakpoints(const struct source *source, const struct roster *roster,
                         const char *program, const struct batch *batch, size_t first_reading)
 {
-    bool *is_silent = ARENA_NEW(batch->arena, bool, roster->events.count);
+    bool *is_silent = ARENA_NEW(batch->arena, bool, source->quantities.count);
     const struct reading *end = batch->readings + batch->reading_count;
     for (const struct reading *reading = batch->readings + first_reading; reading < end; reading++)
         is_silent[reading->quantity] |= reading->count.running > 0;

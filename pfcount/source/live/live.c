@@ -1,15 +1,12 @@
-/* Counting through perf_event: the plan, and the runs that it needs. */
+/* Counting through perf_event: the events, their plan and their targets. */
 #include "pfcount/source/live/live.h"
 
-#include <inttypes.h>
-#include <sys/param.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "pfcount/source/live/diagnosis.h"
 #include "pfcount/source/live/perf.h"
 #include "pfcount/source/live/probe.h"
 #include "pfcount/source/live/session.h"
+#include "pfcount/source/live/split_runs.h"
 
 const struct live *live_state(const struct source *source)
 {
@@ -78,114 +75,6 @@ static bool live_open(struct source *source, struct error *error)
            targets_of_cpus(source->arena, source->request, &live->plan, &live->cpus, error);
 }
 
-/* The least and the most of something that is measured in every run. */
-struct range {
-    uint64_t least, most;
-};
-
-static void widen(struct range *range, uint64_t value)
-{
-    range->least = MIN(range->least, value);
-    range->most = MAX(range->most, value);
-}
-
-static bool differs(struct range range, double fraction, uint64_t slack)
-{
-    return (double)(range.most - range.least) > fraction * (double)range.most + (double)slack;
-}
-
-static void note_likeness(const struct source *source, struct range witnessed, struct range time)
-{
-    const struct plan *plan = &live_state(source)->plan;
-    const struct event *witness = plan->witness;
-    bool is_repeatable = witness && (witness->kind == EVENT_BREAKPOINT ||
-                                     metric_input_matches("instructions", witness->name));
-    /* Address randomisation alone moves page faults by a few, and load moves CPU time by much. */
-    bool work_differs = differs(witnessed, is_repeatable ? 0.01 : 0.1, witness ? 0 : 20);
-    const char *name = witness ? witness->name : "page-faults";
-    if (work_differs || source->request->repeat == 1)
-        notes_add(source->notes,
-                  "%s: %s, counted in each of the %zu runs, ranged from %" PRIu64 " to %" PRIu64
-                  "%s",
-                  work_differs ? "warning: the runs differ" : "the runs were alike", name,
-                  plan->run_count, witnessed.least, witnessed.most,
-                  work_differs ? "; do not combine counts from different sets" : "");
-    if (!work_differs && differs(time, 0.75, 100 * NS_PER_MS) && !is_repeatable)
-        notes_add(source->notes,
-                  "warning: the runs differ in CPU time, from %" PRIu64 " to %" PRIu64 " ms",
-                  time.least / NS_PER_MS, time.most / NS_PER_MS);
-}
-
-static uint64_t witnessed_in(const struct live *live, const struct batch *batch, size_t first,
-                             const struct outcome *outcome)
-{
-    if (!live->plan.witness)
-        return outcome->minor_faults + outcome->major_faults;
-    uint64_t sum = 0;
-    for (size_t i = first; i < batch->reading_count; i++)
-        if (&live->roster.events.items[batch->readings[i].quantity] == live->plan.witness)
-            sum += batch->readings[i].count.raw;
-    return sum;
-}
-
-/* An event that every run counts is reported from the first. */
-static void drop_repeated(struct batch *batch, size_t first, bool *is_read)
-{
-    size_t kept = first;
-    for (size_t i = first; i < batch->reading_count; i++)
-        if (!is_read[batch->readings[i].quantity])
-            batch->readings[kept++] = batch->readings[i];
-    batch->reading_count = kept;
-    for (size_t i = first; i < kept; i++)
-        is_read[batch->readings[i].quantity] = true;
-}
-
-static void add_unread(const struct roster *roster, const bool *is_read, struct batch *batch)
-{
-    for (size_t i = 0; i < roster->events.count; i++) {
-        if (!is_read[i] && roster->entries[i].method == METHOD_COUNTER) {
-            struct reading *reading = batch_add(batch, i);
-            reading->quality = QUALITY_NOT_COUNTED;
-            reading->reason = "an earlier run failed";
-        }
-    }
-}
-
-static bool ends_the_runs(const struct outcome *outcome)
-{
-    return outcome->exit_status != 0 || outcome->interrupted_by;
-}
-
-static bool run_each_set(struct source *source, const struct command *command, struct batch *batch,
-                         struct outcome *first_outcome, struct error *error)
-{
-    const struct live *live = source->state;
-    bool *is_read = ARENA_NEW(batch->arena, bool, live->roster.events.count);
-    struct range witnessed = {UINT64_MAX, 0};
-    struct range time = {UINT64_MAX, 0};
-    struct outcome outcome = {0};
-    for (size_t run = 0; run < live->plan.run_count && !ends_the_runs(&outcome); run++) {
-        size_t first = batch->reading_count;
-        bool ran =
-            (run == 0 || launcher_prepare(source->launcher, &outcome, error)) &&
-            (outcome.interrupted_by || session_run(source, command, run, batch, &outcome, error));
-        if (run == 0 || !ran)
-            *first_outcome = outcome;
-        if (!ran)
-            return false;
-        widen(&witnessed, witnessed_in(live, batch, first, &outcome));
-        widen(&time, outcome.user_time + outcome.system_time);
-        drop_repeated(batch, first, is_read);
-    }
-    first_outcome->exit_status = outcome.exit_status;
-    first_outcome->interrupted_by = outcome.interrupted_by;
-    if (ends_the_runs(&outcome))
-        add_unread(&live->roster, is_read, batch);
-    else
-        note_likeness(source, witnessed, time);
-    return true;
-}
-
 static void note_watchdog(const struct source *source, const struct batch *batch)
 {
     const struct roster *roster = &live_state(source)->roster;
@@ -207,7 +96,7 @@ static bool live_run(struct source *source, const struct command *command, struc
                      struct outcome *outcome, struct error *error)
 {
     const struct live *live = source->state;
-    if (!(live->plan.run_count > 1 ? run_each_set(source, command, batch, outcome, error)
+    if (!(live->plan.run_count > 1 ? split_runs_count(source, command, batch, outcome, error)
                                    : session_run(source, command, 0, batch, outcome, error)))
         return false;
     note_watchdog(source, batch);

@@ -92,8 +92,7 @@ static void enter(struct builder *builder, const struct event *event, struct ros
     if (implies_system_wide)
         notes_add(source->notes, "%s is an uncore event, so it is counted system-wide",
                   event->name);
-    for (size_t i = 0; i < event->notes.count; i++)
-        notes_add(source->notes, "%s", event->notes.items[i]);
+    notes_append(source->notes, &event->notes);
 }
 
 static void add_name(struct builder *builder, struct strings *names, const char **reason,

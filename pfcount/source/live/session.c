@@ -51,10 +51,8 @@ static void mark(const struct session *session, struct batch *batch, size_t firs
         struct reading *reading = &batch->readings[i];
         bool follows_tasks =
             session->live->roster.events.items[reading->quantity].kind != EVENT_UNCORE;
-        if (reading->quality < quality && (follows_tasks || !quality_has_value(quality))) {
-            reading->quality = quality;
-            reading->reason = reason;
-        }
+        if (follows_tasks || !quality_has_value(quality))
+            reading_weaken(reading, quality, reason);
     }
 }
 

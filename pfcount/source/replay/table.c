@@ -41,7 +41,7 @@ static const char *next_line(struct table *table, struct error *error)
         blame_line(table, error);
         return NULL;
     }
-    return line && strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line;
+    return line ? line + text_bom_length(line) : NULL;
 }
 
 /* What a spreadsheet shows in place of a value: #N/A, #DIV/0!, #NAME?, or ### for want of room. */
