@@ -58,7 +58,7 @@ static int is_visible(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-bool host_list(struct arena *arena, struct name_list *list, const char *format, ...)
+bool host_list(struct arena *arena, struct strings *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -67,13 +67,13 @@ bool host_list(struct arena *arena, struct name_list *list, const char *format, 
     return folder_list(arena, path, list);
 }
 
-bool folder_list(struct arena *arena, const char *path, struct name_list *list)
+bool folder_list(struct arena *arena, const char *path, struct strings *list)
 {
-    *list = (struct name_list){0};
+    *list = (struct strings){0};
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, versionsort);
     for (int i = 0; i < count; i++) {
-        *ARENA_PUSH(arena, list->names, list->count) = arena_strdup(arena, entries[i]->d_name);
+        *ARENA_PUSH(arena, list->items, list->count) = arena_strdup(arena, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/arena.h"
+#include "base/strings.h"
 
 /* The path to open for an absolute path in /sys or /proc. */
 char *host_path(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -11,16 +11,11 @@ char *host_path(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The trimmed contents of a file, or NULL with errno set. */
 char *host_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
-struct name_list {
-    const char **names;
-    size_t count;
-};
-
 /* A folder's entries in version order, without dot files; false with errno set on failure. */
-bool folder_list(struct arena *arena, const char *path, struct name_list *list);
+bool folder_list(struct arena *arena, const char *path, struct strings *list);
 
 /* folder_list for a folder of /sys or /proc. */
-bool host_list(struct arena *arena, struct name_list *list, const char *format, ...)
+bool host_list(struct arena *arena, struct strings *list, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Like host_read, but never from the copy: running processes are always the real ones. */

@@ -8,9 +8,9 @@
 /* Holds what is read once, for the life of the process. */
 static struct arena lasting;
 
-const struct name_list *devices_all(void)
+const struct strings *devices_all(void)
 {
-    static struct name_list devices;
+    static struct strings devices;
     static bool known;
     if (!known)
         host_list(&lasting, &devices, DEVICES);
@@ -26,15 +26,15 @@ const char *device_family(struct arena *arena, const char *device)
     return arena_strndup(arena, device, (size_t)(last - device));
 }
 
-struct name_list devices_named(struct arena *arena, const char *name)
+struct strings devices_named(struct arena *arena, const char *name)
 {
-    const struct name_list *all = devices_all();
-    struct name_list found = {0};
+    const struct strings *all = devices_all();
+    struct strings found = {0};
     for (size_t i = 0; i < all->count; i++) {
-        if (text_same(all->names[i], name))
-            return (struct name_list){&all->names[i], 1};
-        if (text_same(device_family(arena, all->names[i]), name))
-            *ARENA_PUSH(arena, found.names, found.count) = all->names[i];
+        if (text_same(all->items[i], name))
+            return (struct strings){&all->items[i], 1};
+        if (text_same(device_family(arena, all->items[i]), name))
+            *ARENA_PUSH(arena, found.items, found.count) = all->items[i];
     }
     return found;
 }
@@ -73,7 +73,7 @@ static bool read_type(struct arena *arena, struct encoding *encoding, struct err
     return true;
 }
 
-bool devices_spread(struct arena *arena, const struct name_list *devices, struct event *event,
+bool devices_spread(struct arena *arena, const struct strings *devices, struct event *event,
                     struct error *error)
 {
     struct encoding pattern = event->encodings[0];
@@ -82,7 +82,7 @@ bool devices_spread(struct arena *arena, const struct name_list *devices, struct
     for (size_t i = 0; i < devices->count; i++) {
         struct encoding *encoding = &event->encodings[i];
         *encoding = pattern;
-        encoding->device = devices->names[i];
+        encoding->device = devices->items[i];
         if (!read_type(arena, encoding, error) || !read_cpus(arena, event->kind, encoding, error))
             return false;
     }
@@ -99,21 +99,21 @@ static bool is_working_core_pmu(const char *device)
     return cpus && *cpus;
 }
 
-static struct name_list find_hybrid(void)
+static struct strings find_hybrid(void)
 {
-    struct name_list cores = {0};
+    struct strings cores = {0};
     if (has_file(&lasting, "cpu", "type"))
         return cores;
-    const struct name_list *all = devices_all();
+    const struct strings *all = devices_all();
     for (size_t i = 0; i < all->count; i++)
-        if (is_working_core_pmu(all->names[i]))
-            *ARENA_PUSH(&lasting, cores.names, cores.count) = all->names[i];
-    return cores.count > 1 ? cores : (struct name_list){0};
+        if (is_working_core_pmu(all->items[i]))
+            *ARENA_PUSH(&lasting, cores.items, cores.count) = all->items[i];
+    return cores.count > 1 ? cores : (struct strings){0};
 }
 
-const struct name_list *devices_hybrid(void)
+const struct strings *devices_hybrid(void)
 {
-    static struct name_list cores;
+    static struct strings cores;
     static bool known;
     if (!known)
         cores = find_hybrid();

@@ -6,19 +6,19 @@
 #include "base/text.h"
 #include "libevents/modifiers.h"
 
-struct parser {
+struct list_parser {
     struct arena *arena;
     const char *at;
     struct event_specs *specs;
     struct error *error;
 };
 
-static void skip_spaces(struct parser *parser)
+static void skip_spaces(struct list_parser *parser)
 {
     parser->at += strspn(parser->at, " \t\r\n");
 }
 
-static bool take(struct parser *parser, char wanted)
+static bool take(struct list_parser *parser, char wanted)
 {
     skip_spaces(parser);
     if (*parser->at != wanted)
@@ -39,7 +39,7 @@ static size_t word_length(const char *text)
     return length + strcspn(text + length, ",{}");
 }
 
-static const char *take_word(struct parser *parser)
+static const char *take_word(struct list_parser *parser)
 {
     skip_spaces(parser);
     size_t length = word_length(parser->at);
@@ -48,7 +48,7 @@ static const char *take_word(struct parser *parser)
     return word;
 }
 
-static bool refuse(const struct parser *parser, const char *wanted)
+static bool refuse(const struct list_parser *parser, const char *wanted)
 {
     if (*parser->at)
         error_set(parser->error, "expected %s before '%.40s'", wanted, parser->at);
@@ -58,7 +58,7 @@ static bool refuse(const struct parser *parser, const char *wanted)
     return error_remedy(parser->error, "write it as in cycles,{branches,branch-misses}:u");
 }
 
-static bool parse_event(struct parser *parser, unsigned group)
+static bool parse_event(struct list_parser *parser, unsigned group)
 {
     const char *name = take_word(parser);
     if (!*name)
@@ -73,7 +73,7 @@ static bool parse_event(struct parser *parser, unsigned group)
     return true;
 }
 
-static bool parse_group_modifiers(struct parser *parser, size_t first)
+static bool parse_group_modifiers(struct list_parser *parser, size_t first)
 {
     const char *text = take_word(parser);
     struct modifiers unused = {0};
@@ -84,7 +84,7 @@ static bool parse_group_modifiers(struct parser *parser, size_t first)
     return true;
 }
 
-static bool parse_group(struct parser *parser)
+static bool parse_group(struct list_parser *parser)
 {
     size_t first = parser->specs->count;
     do {
@@ -99,7 +99,7 @@ static bool parse_group(struct parser *parser)
 bool event_list_parse(struct arena *arena, const char *text, struct event_specs *specs,
                       struct error *error)
 {
-    struct parser parser = {arena, text, specs, error};
+    struct list_parser parser = {arena, text, specs, error};
     do {
         if (!(take(&parser, '{') ? parse_group(&parser) : parse_event(&parser, 0)))
             return false;

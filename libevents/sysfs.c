@@ -20,30 +20,30 @@ bool sysfs_claims(const char *name)
 }
 
 /* As in perf, "uncore_" may be left out. */
-static struct name_list find_devices(struct arena *arena, const char *pmu)
+static struct strings find_devices(struct arena *arena, const char *pmu)
 {
-    struct name_list devices = devices_named(arena, pmu);
+    struct strings devices = devices_named(arena, pmu);
     return devices.count ? devices : devices_named(arena, arena_printf(arena, "uncore_%s", pmu));
 }
 
 /* One name for each family of boxes, which are neighbours in the list of devices. */
-static struct name_list families(struct arena *arena)
+static struct strings families(struct arena *arena)
 {
-    const struct name_list *all = devices_all();
-    struct name_list found = {0};
+    const struct strings *all = devices_all();
+    struct strings found = {0};
     for (size_t i = 0; i < all->count; i++) {
-        const char *family = device_family(arena, all->names[i]);
-        if (found.count == 0 || !text_same(found.names[found.count - 1], family))
-            *ARENA_PUSH(arena, found.names, found.count) = family;
+        const char *family = device_family(arena, all->items[i]);
+        if (found.count == 0 || !text_same(found.items[found.count - 1], family))
+            *ARENA_PUSH(arena, found.items, found.count) = family;
     }
     return found;
 }
 
 static enum resolution refuse_pmu(const struct query *query, const char *pmu)
 {
-    struct name_list known = families(query->arena);
+    struct strings known = families(query->arena);
     error_set(query->error, "this host has no PMU named '%s'", pmu);
-    remedy_choose(query->arena, query->error, pmu, known.names, known.count);
+    remedy_choose(query->arena, query->error, pmu, known.items, known.count);
     return RESOLVE_UNSUPPORTED;
 }
 
@@ -74,11 +74,11 @@ static const char *canonical_name(struct arena *arena, const struct event *event
     return arena_printf(arena, "%s/%s/", pmu, terms);
 }
 
-static enum resolution add_event(const struct query *query, const struct name_list *devices,
+static enum resolution add_event(const struct query *query, const struct strings *devices,
                                  const struct terms *terms)
 {
     struct arena *arena = query->arena;
-    const char *first = devices->names[0];
+    const char *first = devices->items[0];
     struct event *event = query_add(query, device_kind(arena, first), NULL, terms->encoding);
     if (!devices_spread(arena, devices, event, query->error) ||
         (terms->event && !read_scale_and_unit(arena, first, terms->event, event, query->error)))
@@ -109,14 +109,14 @@ enum resolution sysfs_resolve(const struct query *query)
         modifiers_refuse(rest + (*rest == ':'), query->error);
         return RESOLVE_INVALID;
     }
-    struct name_list devices = find_devices(query->arena, pmu);
+    struct strings devices = find_devices(query->arena, pmu);
     if (devices.count == 0)
         return refuse_pmu(query, pmu);
     struct terms terms;
-    if (!terms_parse(query->arena, devices.names[0], text, &terms, query->error))
+    if (!terms_parse(query->arena, devices.items[0], text, &terms, query->error))
         return RESOLVE_INVALID;
     struct generic_event generic;
-    if (text_same(devices.names[0], "software") && !terms.label &&
+    if (text_same(devices.items[0], "software") && !terms.label &&
         generic_by_config(PERF_TYPE_SOFTWARE, terms.encoding.config, &generic))
         return generic_resolve(query, &generic);
     return add_event(query, &devices, &terms);
@@ -129,10 +129,10 @@ const char *sysfs_spell_out(struct arena *arena, const char *name)
     char *lower = arena_strdup(arena, name);
     for (char *letter = lower; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    const struct name_list *all = devices_all();
+    const struct strings *all = devices_all();
     for (size_t i = 0; i < all->count; i++)
-        if (access(host_path(arena, DEVICES "/%s/events/%s", all->names[i], lower), F_OK) == 0)
-            return arena_printf(arena, "%s/%s/", device_family(arena, all->names[i]), lower);
+        if (access(host_path(arena, DEVICES "/%s/events/%s", all->items[i], lower), F_OK) == 0)
+            return arena_printf(arena, "%s/%s/", device_family(arena, all->items[i]), lower);
     return NULL;
 }
 
@@ -147,12 +147,12 @@ static void add_entry(struct arena *arena, const char *pmu, const char *device, 
 
 void sysfs_list(struct arena *arena, struct entries *entries)
 {
-    struct name_list pmus = families(arena);
+    struct strings pmus = families(arena);
     for (size_t i = 0; i < pmus.count; i++) {
-        const char *device = devices_named(arena, pmus.names[i]).names[0];
-        struct name_list events = terms_events(arena, device);
+        const char *device = devices_named(arena, pmus.items[i]).items[0];
+        struct strings events = terms_events(arena, device);
         for (size_t j = 0; j < events.count; j++)
-            add_entry(arena, pmus.names[i], device, events.names[j], entries);
+            add_entry(arena, pmus.items[i], device, events.items[j], entries);
     }
 }
 
@@ -161,7 +161,7 @@ void sysfs_describe(struct arena *arena, const char *name, struct entries *entri
     char *rest = arena_strdup(arena, name);
     const char *pmu = text_trim(strsep(&rest, "/"));
     const char *text = strsep(&rest, "/");
-    const char *device = find_devices(arena, pmu).names[0];
+    const char *device = find_devices(arena, pmu).items[0];
     struct terms terms;
     struct error unused;
     if (terms_parse(arena, device, text, &terms, &unused) && terms.event)

@@ -6,32 +6,32 @@
 #include "libevents/devices.h"
 #include "libevents/raw.h"
 
-struct parser {
+struct terms_parser {
     struct arena *arena;
     const char *device;
-    struct name_list formats;
-    struct name_list events;
+    struct strings formats;
+    struct strings events;
     const char *unset; /* A term that an event leaves to the user, as "core=?". */
     struct terms *terms;
     struct error *error;
 };
 
-struct name_list terms_events(struct arena *arena, const char *device)
+struct strings terms_events(struct arena *arena, const char *device)
 {
-    struct name_list files;
+    struct strings files;
     host_list(arena, &files, DEVICES "/%s/events", device);
-    struct name_list events = {files.names, 0};
+    struct strings events = {files.items, 0};
     for (size_t i = 0; i < files.count; i++)
-        if (!strchr(files.names[i], '.'))
-            events.names[events.count++] = files.names[i];
+        if (!strchr(files.items[i], '.'))
+            events.items[events.count++] = files.items[i];
     return events;
 }
 
-static const char *find_name(const struct name_list *list, const char *name)
+static const char *find_name(const struct strings *list, const char *name)
 {
     for (size_t i = 0; i < list->count; i++)
-        if (text_same(list->names[i], name))
-            return list->names[i];
+        if (text_same(list->items[i], name))
+            return list->items[i];
     return NULL;
 }
 
@@ -45,7 +45,7 @@ static uint64_t *config_named(struct encoding *encoding, const char *name)
 }
 
 /* A format reads as "config:0-7,32-35": the value's low bits go into the first range. */
-static bool set_field(struct parser *parser, const char *field, uint64_t value)
+static bool set_field(struct terms_parser *parser, const char *field, uint64_t value)
 {
     char *ranges = host_read(parser->arena, DEVICES "/%s/format/%s", parser->device, field);
     uint64_t *config = ranges ? config_named(&parser->terms->encoding, strsep(&ranges, ":")) : NULL;
@@ -60,21 +60,21 @@ static bool set_field(struct parser *parser, const char *field, uint64_t value)
                                    bits.count, text_plural(bits.count));
 }
 
-static bool refuse_term(const struct parser *parser, const char *key, bool has_value)
+static bool refuse_term(const struct terms_parser *parser, const char *key, bool has_value)
 {
-    struct name_list valid = {0};
+    struct strings valid = {0};
     for (size_t i = 0; i < parser->formats.count; i++)
-        *ARENA_PUSH(parser->arena, valid.names, valid.count) = parser->formats.names[i];
+        *ARENA_PUSH(parser->arena, valid.items, valid.count) = parser->formats.items[i];
     for (size_t i = 0; !has_value && i < parser->events.count; i++)
-        *ARENA_PUSH(parser->arena, valid.names, valid.count) = parser->events.names[i];
+        *ARENA_PUSH(parser->arena, valid.items, valid.count) = parser->events.items[i];
     error_set(parser->error, "%s has no %s '%s'", parser->device,
               has_value ? "term" : "term or event", key);
-    remedy_choose(parser->arena, parser->error, key, valid.names, valid.count);
+    remedy_choose(parser->arena, parser->error, key, valid.items, valid.count);
     return false;
 }
 
 /* Applies KEY=VALUE, or a bare KEY as KEY=1. */
-static bool apply_term(struct parser *parser, char *term)
+static bool apply_term(struct terms_parser *parser, char *term)
 {
     const char *key = text_trim(strsep(&term, "="));
     const char *text = term ? text_trim(term) : "1";
@@ -99,7 +99,7 @@ static bool apply_term(struct parser *parser, char *term)
     return true;
 }
 
-static bool apply_event(struct parser *parser, const char *event)
+static bool apply_event(struct terms_parser *parser, const char *event)
 {
     if (parser->terms->event)
         return error_set(parser->error, "%s and %s are two events", parser->terms->event, event);
@@ -114,14 +114,14 @@ static bool apply_event(struct parser *parser, const char *event)
     return true;
 }
 
-static bool apply_raw_code(struct parser *parser, const char *term)
+static bool apply_raw_code(struct terms_parser *parser, const char *term)
 {
     return !find_name(&parser->formats, term) && raw_claims(term) &&
            raw_code(parser->arena, term, &parser->terms->encoding.config);
 }
 
 /* A named event goes first, so that the other terms change it wherever they stand. */
-static bool apply_all(struct parser *parser, char *rest)
+static bool apply_all(struct terms_parser *parser, char *rest)
 {
     char **others = NULL;
     size_t count = 0;
@@ -143,7 +143,7 @@ bool terms_parse(struct arena *arena, const char *device, const char *text, stru
                  struct error *error)
 {
     *terms = (struct terms){0};
-    struct parser parser = {.arena = arena, .device = device, .terms = terms, .error = error};
+    struct terms_parser parser = {.arena = arena, .device = device, .terms = terms, .error = error};
     host_list(arena, &parser.formats, DEVICES "/%s/format", device);
     parser.events = terms_events(arena, device);
     if (!apply_all(&parser, arena_strdup(arena, text)))

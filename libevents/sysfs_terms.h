@@ -14,4 +14,4 @@ bool terms_parse(struct arena *arena, const char *device, const char *text, stru
                  struct error *error);
 
 /* The files in events/ that are events, and not their scales or units. */
-struct name_list terms_events(struct arena *arena, const char *device);
+struct strings terms_events(struct arena *arena, const char *device);

@@ -108,7 +108,7 @@ static bool find_boxes(const struct query *query, const struct table *table, boo
     const char *device = libpfm_device(query->arena, table->pmus->name);
     if (all)
         device = device_family(query->arena, device);
-    struct name_list boxes = devices_named(query->arena, device);
+    struct strings boxes = devices_named(query->arena, device);
     if (boxes.count > 0)
         return devices_spread(query->arena, &boxes, event, query->error);
     error_set(query->error, "the kernel shows no PMU named %s", device);

@@ -54,20 +54,20 @@ static bool matches(const char *glob, const char *name)
     return !is_control_file && fnmatch(glob, name, FNM_CASEFOLD) == 0;
 }
 
-static struct name_list matching(struct arena *arena, const char *mount, const char *system_glob,
-                                 const char *event_glob)
+static struct strings matching(struct arena *arena, const char *mount, const char *system_glob,
+                               const char *event_glob)
 {
-    struct name_list found = {0};
-    struct name_list systems;
+    struct strings found = {0};
+    struct strings systems;
     host_list(arena, &systems, "%s/events", mount);
     for (size_t i = 0; i < systems.count; i++) {
-        struct name_list events = {0};
-        if (matches(system_glob, systems.names[i]))
-            host_list(arena, &events, "%s/events/%s", mount, systems.names[i]);
+        struct strings events = {0};
+        if (matches(system_glob, systems.items[i]))
+            host_list(arena, &events, "%s/events/%s", mount, systems.items[i]);
         for (size_t j = 0; j < events.count; j++)
-            if (matches(event_glob, events.names[j]))
-                *ARENA_PUSH(arena, found.names, found.count) =
-                    arena_printf(arena, "%s:%s", systems.names[i], events.names[j]);
+            if (matches(event_glob, events.items[j]))
+                *ARENA_PUSH(arena, found.items, found.count) =
+                    arena_printf(arena, "%s:%s", systems.items[i], events.items[j]);
     }
     return found;
 }
@@ -94,15 +94,15 @@ static enum resolution add_matches(const struct query *query, const char *mount,
 {
     char *event_glob = arena_strdup(query->arena, query->name);
     const char *system_glob = strsep(&event_glob, ":");
-    struct name_list names = matching(query->arena, mount, system_glob, event_glob);
+    struct strings names = matching(query->arena, mount, system_glob, event_glob);
     if (query->events->count + names.count > MAX_EVENTS)
         return query_fail(query, RESOLVE_INVALID, "more than %d events", MAX_EVENTS);
     const char *modifiers = query->spec->name + strlen(query->name);
     size_t before = query->events->count;
     for (size_t i = 0; i < names.count; i++) {
-        const char *shown = is_glob ? arena_printf(query->arena, "%s%s", names.names[i], modifiers)
+        const char *shown = is_glob ? arena_printf(query->arena, "%s%s", names.items[i], modifiers)
                                     : query->spec->name;
-        if (!add_tracepoint(query, mount, names.names[i], shown) && errno == EACCES)
+        if (!add_tracepoint(query, mount, names.items[i], shown) && errno == EACCES)
             return deny(mount, query->error);
     }
     if (query->events->count > before)
@@ -133,7 +133,7 @@ void tracefs_list(struct arena *arena, struct entries *entries)
     struct error unused;
     if (find_mount(arena, &mount, &unused) != RESOLVED)
         return;
-    struct name_list names = matching(arena, mount, "*", "*");
+    struct strings names = matching(arena, mount, "*", "*");
     for (size_t i = 0; i < names.count; i++)
-        tracefs_describe(arena, names.names[i], entries);
+        tracefs_describe(arena, names.items[i], entries);
 }

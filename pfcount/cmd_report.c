@@ -1,8 +1,8 @@
 #include "pfcount/cmd_report.h"
 
 #include "pfcount/judge.h"
-#include "pfcount/load.h"
 #include "pfcount/publish.h"
+#include "pfcount/saved/load.h"
 #include "pfcount/say.h"
 
 int cmd_report(struct arena *arena, const struct request *request)

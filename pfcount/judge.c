@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "pfcount/load.h"
 #include "pfcount/result/compare.h"
 #include "pfcount/result/gate.h"
 #include "pfcount/result/reconcile.h"
 #include "pfcount/result/view.h"
+#include "pfcount/saved/load.h"
 #include "pfcount/say.h"
 
 enum {

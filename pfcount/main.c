@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "pfcount/cmd_count.h"
-#include "pfcount/cmd_lookup.h"
 #include "pfcount/cmd_plan.h"
 #include "pfcount/cmd_report.h"
+#include "pfcount/lookup/lookup.h"
 #include "pfcount/publish.h"
 #include "pfcount/request/help.h"
 #include "pfcount/say.h"

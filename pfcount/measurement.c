@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "libevents/event.h"
 #include "pfcount/origin.h"
-#include "pfcount/source/live/tasks.h"
+#include "pfcount/source/live/exits.h"
 
 /* The kernel's records tell of a task only once it has ended, if at all. */
 static bool must_follow_tasks(const struct request *request)

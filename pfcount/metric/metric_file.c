@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "pfcount/metric/formula.h"
 
-struct reader {
+struct metric_reader {
     struct arena *arena;
     const char *label;
     char *rest;
@@ -59,7 +59,7 @@ struct metric *metrics_add(struct arena *arena, struct metrics *metrics, const c
     return metric;
 }
 
-static char *next_physical_line(struct reader *reader)
+static char *next_physical_line(struct metric_reader *reader)
 {
     char *line = reader->rest;
     char *end = line + strcspn(line, "\r\n");
@@ -75,7 +75,7 @@ static bool is_comment(const char *line)
 }
 
 /* Joins the lines that a backslash continues. */
-static char *next_line(struct reader *reader)
+static char *next_line(struct metric_reader *reader)
 {
     char *line = next_physical_line(reader);
     reader->line_number = reader->lines_read;
@@ -110,7 +110,7 @@ static char *without_quotes(char *text)
     return text + 1;
 }
 
-static struct metric *add_metric(struct reader *reader, const char *name)
+static struct metric *add_metric(struct metric_reader *reader, const char *name)
 {
     const char *origin = NULL;
     if (reader->label)
@@ -118,7 +118,7 @@ static struct metric *add_metric(struct reader *reader, const char *name)
     return metrics_add(reader->arena, reader->metrics, name, origin, reader->error);
 }
 
-static bool read_heading(struct reader *reader, char *line)
+static bool read_heading(struct metric_reader *reader, char *line)
 {
     line = without_comment(line);
     char *last = line + strlen(line) - 1;
@@ -170,7 +170,7 @@ static bool read_setting(struct metric *metric, const char *key, char *value, st
     return true;
 }
 
-static bool read_line(struct reader *reader, char *line)
+static bool read_line(struct metric_reader *reader, char *line)
 {
     if (line[0] == '\0' || is_comment(line))
         return true;
@@ -220,7 +220,8 @@ bool metric_file_parse(struct arena *arena, const char *label, char *text, size_
         return error_remedy(error, "save it as UTF-8 text");
     }
     replace_no_break_spaces(text);
-    struct reader reader = {.arena = arena, .label = label, .metrics = metrics, .error = error};
+    struct metric_reader reader = {
+        .arena = arena, .label = label, .metrics = metrics, .error = error};
     reader.rest = text + text_bom_length(text);
     size_t first = metrics->count;
     while (*reader.rest)

@@ -4,8 +4,8 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/number.h"
-#include "pfcount/report/saved.h"
 #include "pfcount/report/words.h"
+#include "pfcount/saved/saved.h"
 
 static void first_text(FILE *out, const char *key, const char *text)
 {

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
-#include "pfcount/report/table.h"
+#include "pfcount/report/grid.h"
 #include "pfcount/report/words.h"
 
 enum {

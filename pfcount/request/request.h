@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/cpu_list.h"
+#include "base/strings.h"
 #include "libevents/event_list.h"
 
 enum mode {
@@ -51,11 +52,6 @@ enum counter_format {
 struct command {
     const char *const *argv; /* Ends with NULL. For -c: sh, -c, LINE. */
     const char *line;        /* The LINE of -c, or NULL. */
-};
-
-struct strings {
-    const char **items;
-    size_t count;
 };
 
 /* One --max-increase. */

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "pfcount/source/live/perf.h"
+#include "pfcount/perf/perf.h"
 
 static bool fails(const char *call, int error_number)
 {

@@ -16,7 +16,7 @@
 #include <sys/resource.h>
 
 #include "base/clock.h"
-#include "pfcount/source/live/perf.h"
+#include "pfcount/perf/perf.h"
 
 enum {
     MOST_FDS = 1024,

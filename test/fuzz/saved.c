@@ -3,9 +3,9 @@
 
 #include "pfcount/judge.h"
 #include "pfcount/report/report.h"
-#include "pfcount/report/saved.h"
 #include "pfcount/result/merge.h"
 #include "pfcount/result/view.h"
+#include "pfcount/saved/saved.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "pfcount/cmd_lookup.h"
+#include "pfcount/lookup/lookup.h"
 #include "test/unit/events_support.h"
 
 static char device_asked_for[64];

@@ -5,7 +5,7 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/number.h"
 #include "pfcount/report/report.h"
-#include "pfcount/report/saved.h"
+#include "pfcount/saved/saved.h"
 #include "test/unit/results.h"
 
 static struct output_request options;

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "libevents/symbols.h"
+#include "pfcount/symbols/symbols.h"
 #include "test/unit/unit.h"
 
 static struct symbol_match match;

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "pfcount/source/function/tracer.h"
-#include "pfcount/source/live/gaps.h"
+#include "pfcount/source/follow/follower.h"
+#include "pfcount/source/live/blind.h"
 
 #define TICK (100 * NS_PER_MS)
 

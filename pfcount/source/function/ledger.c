@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "pfcount/source/live/perf.h"
+#include "pfcount/perf/perf.h"
 
 static size_t calls_index(const struct ledger *ledger)
 {

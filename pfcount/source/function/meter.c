@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "pfcount/source/function/trap.h"
-#include "pfcount/source/live/perf.h"
+#include "pfcount/perf/perf.h"
+#include "pfcount/source/follow/trap.h"
 
 /* The counters of one event, one for each hybrid PMU, are neighbours. */
 struct meter_counter {

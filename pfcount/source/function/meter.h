@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "pfcount/source/function/image.h"
+#include "pfcount/source/follow/image.h"
 #include "pfcount/source/live/roster.h"
 
 /* A zeroed meter is closed. */

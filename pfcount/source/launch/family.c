@@ -41,13 +41,13 @@ static struct relatives list_children(const struct family *family, struct arena 
 {
     struct relatives children = {0};
     struct arena scratch = {0};
-    struct name_list entries;
+    struct strings entries;
     pid_t self = getpid();
     folder_list(&scratch, "/proc", &entries);
     for (size_t i = 0; i < entries.count; i++) {
-        if (!isdigit((unsigned char)entries.names[i][0]))
+        if (!isdigit((unsigned char)entries.items[i][0]))
             continue;
-        char *stat = process_read(&scratch, "/proc/%s/stat", entries.names[i]);
+        char *stat = process_read(&scratch, "/proc/%s/stat", entries.items[i]);
         struct relative child;
         if (stat && read_child(stat, self, &child) &&
             !relatives_have(&family->strangers, child.pid)) {

@@ -13,7 +13,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/host_file.h"
-#include "pfcount/source/live/tasks.h"
+#include "pfcount/source/live/exits.h"
 
 #define RETRY_TIME (500 * NS_PER_MS)
 #define SETTLE_TIME (200 * NS_PER_MS)
@@ -70,12 +70,12 @@ static bool list_threads(struct arena *arena, const struct attachment *attachmen
 {
     *threads = (struct threads){0};
     for (size_t i = 0; i < attachment->count; i++) {
-        struct name_list tids;
+        struct strings tids;
         const char *folder = arena_printf(arena, "/proc/%d/task", attachment->pids[i]);
         if (!folder_list(arena, folder, &tids) && errno != ENOENT)
             return error_set(error, "cannot read %s: %s", folder, strerror(errno));
         for (size_t j = 0; j < tids.count; j++) {
-            struct thread thread = {attachment->pids[i], (pid_t)strtol(tids.names[j], NULL, 10), 0};
+            struct thread thread = {attachment->pids[i], (pid_t)strtol(tids.items[j], NULL, 10), 0};
             if (!request->no_inherit || was_named(request, thread.tid))
                 *ARENA_PUSH(arena, threads->items, threads->count) = thread;
         }

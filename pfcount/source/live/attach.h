@@ -1,7 +1,7 @@
 /* Opens counters on every thread of running processes. */
 #pragma once
 
-#include "pfcount/source/live/counters.h"
+#include "pfcount/perf/meter.h"
 
 struct attachment {
     struct pollfd *exits; /* One for each process; readable once it has ended. */

@@ -2,9 +2,9 @@
 #include "pfcount/source/live/live.h"
 
 #include "base/file.h"
-#include "pfcount/source/live/diagnosis.h"
-#include "pfcount/source/live/perf.h"
-#include "pfcount/source/live/probe.h"
+#include "pfcount/perf/diagnosis.h"
+#include "pfcount/perf/perf.h"
+#include "pfcount/perf/probe.h"
 #include "pfcount/source/live/session.h"
 #include "pfcount/source/live/split_runs.h"
 

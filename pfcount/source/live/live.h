@@ -1,8 +1,8 @@
 /* The state of live_source between runs. */
 #pragma once
 
+#include "pfcount/source/live/cpus.h"
 #include "pfcount/source/live/roster.h"
-#include "pfcount/source/live/targets.h"
 
 struct live {
     struct roster roster;

@@ -1,7 +1,7 @@
 /* From the counts of counters to the readings of events. */
 #pragma once
 
-#include "pfcount/source/live/counters.h"
+#include "pfcount/perf/meter.h"
 #include "pfcount/source/live/roster.h"
 
 /* Each of these gives one count for each counter. */

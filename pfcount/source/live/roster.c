@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "pfcount/source/live/host.h"
-#include "pfcount/source/live/perf.h"
-#include "pfcount/source/live/probe.h"
+#include "pfcount/perf/host.h"
+#include "pfcount/perf/perf.h"
+#include "pfcount/perf/probe.h"
 
 static const char *const default_events[] = {"task-clock",   "page-faults", "cycles",
                                              "instructions", "branches",    "branch-misses"};

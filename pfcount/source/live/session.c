@@ -4,10 +4,10 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "pfcount/perf/turns.h"
 #include "pfcount/source/live/attach.h"
-#include "pfcount/source/live/gaps.h"
-#include "pfcount/source/live/tasks.h"
-#include "pfcount/source/live/turns.h"
+#include "pfcount/source/live/blind.h"
+#include "pfcount/source/live/exits.h"
 
 struct session {
     const struct source *source;

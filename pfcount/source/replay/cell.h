@@ -16,7 +16,7 @@ bool cell_is_data(const char *cell);
 
 bool cell_to_kind(const char *cell, enum dump_kind *kind, struct error *error);
 
-/* `separator` is the table's: where it is a comma, 1,000 cannot have a decimal comma. */
+/* `separator` is the sheet's: where it is a comma, 1,000 cannot have a decimal comma. */
 bool cell_to_register(const char *cell, char separator, uint64_t *value, struct error *error);
 
 /* Seconds, with a decimal point or comma, to nanoseconds. */

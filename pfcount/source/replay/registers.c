@@ -10,7 +10,7 @@ static bool fits(const struct registers *registers, uint64_t value)
     return value >> (registers->bits - 1) <= 1;
 }
 
-static bool may_be_reset(const struct registers *registers, const struct counter *counter,
+static bool may_be_reset(const struct registers *registers, const struct log_counter *counter,
                          struct error *error)
 {
     error_set(error,
@@ -22,7 +22,7 @@ static bool may_be_reset(const struct registers *registers, const struct counter
                                "--assume-wraps if the counter ran on");
 }
 
-static bool take_step(const struct registers *registers, struct counter *counter,
+static bool take_step(const struct registers *registers, struct log_counter *counter,
                       struct error *error)
 {
     struct step step = counter_step(counter->previous, counter->dumped, registers->bits,
@@ -41,7 +41,7 @@ static bool take_step(const struct registers *registers, struct counter *counter
     return true;
 }
 
-static bool take_value(const struct registers *registers, struct counter *counter,
+static bool take_value(const struct registers *registers, struct log_counter *counter,
                        enum dump_kind kind, struct error *error)
 {
     if (kind != DUMP_WRITE)
@@ -69,7 +69,7 @@ static void classify_interrupt(struct registers *registers)
     uint64_t mark = UINT64_C(1) << (registers->bits - 1);
     bool overflowed = false;
     for (size_t i = 0; i < registers->count; i++) {
-        struct counter *counter = &registers->counters[i];
+        struct log_counter *counter = &registers->counters[i];
         if (counter->in_dump && counter->dumped >= mark && fits(registers, counter->dumped)) {
             counter->overflows++;
             overflowed = true;
@@ -77,7 +77,7 @@ static void classify_interrupt(struct registers *registers)
     }
     bool rolled_back = false;
     for (size_t i = 0; !overflowed && i < registers->count; i++) {
-        struct counter *counter = &registers->counters[i];
+        struct log_counter *counter = &registers->counters[i];
         if (counter->in_dump && mark - counter->dumped <= registers->rollback_window) {
             counter->rolled_back_overflows++;
             rolled_back = true;
@@ -97,7 +97,7 @@ bool registers_take_dump(struct registers *registers, enum dump_kind kind, size_
     if (!has_value)
         return true;
     for (*culprit = 0; *culprit < registers->count; ++*culprit) {
-        struct counter *counter = &registers->counters[*culprit];
+        struct log_counter *counter = &registers->counters[*culprit];
         if (counter->wanted && !take_value(registers, counter, kind, error))
             return false;
     }
@@ -107,7 +107,7 @@ bool registers_take_dump(struct registers *registers, enum dump_kind kind, size_
     return true;
 }
 
-uint64_t counter_total(const struct counter *counter)
+uint64_t counter_total(const struct log_counter *counter)
 {
     return counter->gained > counter->cancelled ? counter->gained - counter->cancelled : 0;
 }
@@ -115,7 +115,7 @@ uint64_t counter_total(const struct counter *counter)
 /* For "%" PRIu64 " thing%s". */
 #define HOW_MANY(count) (count), text_plural(count)
 
-static void explain_counter(const struct counter *counter, struct notes *notes)
+static void explain_counter(const struct log_counter *counter, struct notes *notes)
 {
     const char *name = counter->name;
     if (counter->wraps > 0 || counter->rollbacks > 0)

@@ -4,7 +4,7 @@
 #include "base/notes.h"
 #include "pfcount/source/replay/cell.h"
 
-struct counter {
+struct log_counter {
     const char *name;
     bool wanted; /* The others only help to tell what caused an interrupt. */
     bool in_dump;
@@ -23,7 +23,7 @@ struct registers {
     unsigned bits;
     unsigned rollback_window;
     bool assume_wraps;
-    struct counter *counters;
+    struct log_counter *counters;
     size_t count;
 
     uint64_t dumps;
@@ -35,7 +35,7 @@ bool registers_take_dump(struct registers *registers, enum dump_kind kind, size_
                          struct error *error);
 
 /* 0 if more was cancelled than gained, as when a log begins with a rollback. */
-uint64_t counter_total(const struct counter *counter);
+uint64_t counter_total(const struct log_counter *counter);
 
 /* Says what was corrected, and what caused the interrupts. */
 void registers_explain(const struct registers *registers, struct notes *notes);

@@ -6,13 +6,13 @@
 #include "base/text.h"
 #include "pfcount/source/offer.h"
 #include "pfcount/source/replay/registers.h"
-#include "pfcount/source/replay/table.h"
+#include "pfcount/source/replay/sheet.h"
 
 #define NO_COLUMN SIZE_MAX
 
 struct replay {
     struct source *source;
-    struct table table;
+    struct sheet sheet;
     size_t kind_column, time_column;
     struct registers registers;
     size_t *columns; /* For each counter. */
@@ -48,13 +48,13 @@ static bool choose_width(const struct source *source, struct registers *register
     return true;
 }
 
-static bool check_name(const struct table *table, size_t column, struct error *error)
+static bool check_name(const struct sheet *sheet, size_t column, struct error *error)
 {
     for (size_t other = 0; other < column; other++) {
-        if (text_same(table->header.items[other], table->header.items[column])) {
+        if (text_same(sheet->header.items[other], sheet->header.items[column])) {
             error_set(error, "%s: line %" PRIu64 ": columns %zu and %zu are both named %.60s",
-                      table->feed.reader.label, table->header_line, other + 1, column + 1,
-                      table->header.items[column]);
+                      sheet->feed.reader.label, sheet->header_line, other + 1, column + 1,
+                      sheet->header.items[column]);
             return error_remedy(error, "give each column its own name, in the last line of text "
                                        "above the values");
         }
@@ -64,14 +64,14 @@ static bool check_name(const struct table *table, size_t column, struct error *e
 
 static bool read_header(struct replay *replay, struct error *error)
 {
-    const struct cells *header = &replay->table.header;
+    const struct sheet_row *header = &replay->sheet.header;
     struct registers *registers = &replay->registers;
-    registers->counters = ARENA_NEW(replay->source->arena, struct counter, header->count);
+    registers->counters = ARENA_NEW(replay->source->arena, struct log_counter, header->count);
     replay->columns = ARENA_NEW(replay->source->arena, size_t, header->count);
     replay->kind_column = replay->time_column = NO_COLUMN;
     for (size_t column = 0; column < header->count; column++) {
         const char *name = header->items[column];
-        if (*name && !check_name(&replay->table, column, error))
+        if (*name && !check_name(&replay->sheet, column, error))
             return false;
         if (text_same(name, "kind")) {
             replay->kind_column = column;
@@ -83,8 +83,8 @@ static bool read_header(struct replay *replay, struct error *error)
         }
     }
     return registers->count > 0 ||
-           error_set(error, "%s: line %" PRIu64 " names no event", replay->table.feed.reader.label,
-                     replay->table.header_line);
+           error_set(error, "%s: line %" PRIu64 " names no event", replay->sheet.feed.reader.label,
+                     replay->sheet.header_line);
 }
 
 static void note_caveats(const struct source *source, const char *name)
@@ -139,12 +139,12 @@ static bool replay_open(struct source *source, struct error *error)
     source->state = replay;
     replay->source = source;
     replay->registers = registers;
-    const struct table *table = &replay->table;
-    if (!table_open(&replay->table, source, error) || !read_header(replay, error))
+    const struct sheet *sheet = &replay->sheet;
+    if (!sheet_open(&replay->sheet, source, error) || !read_header(replay, error))
         return false;
-    if (table->title_lines > 0)
+    if (sheet->title_lines > 0)
         notes_add(source->notes, "took line %" PRIu64 " of %s for the header, below a title",
-                  table->header_line, table->feed.reader.label);
+                  sheet->header_line, sheet->feed.reader.label);
     return select_counters(replay, error) && prepare_intervals(replay, error);
 }
 
@@ -189,7 +189,7 @@ static void end_interval(struct replay *replay)
 static bool read_time(struct replay *replay, struct error *error)
 {
     uint64_t time = 0;
-    if (!cell_to_time(table_cell(&replay->table, replay->time_column), &time, error))
+    if (!cell_to_time(sheet_cell(&replay->sheet, replay->time_column), &time, error))
         return false;
     if (!replay->has_started)
         replay->start_time = time;
@@ -204,31 +204,31 @@ static bool read_time(struct replay *replay, struct error *error)
 
 static bool read_registers(struct replay *replay, struct error *error)
 {
-    const struct table *table = &replay->table;
+    const struct sheet *sheet = &replay->sheet;
     for (size_t i = 0; i < replay->registers.count; i++) {
-        struct counter *counter = &replay->registers.counters[i];
-        const char *cell = table_cell(table, replay->columns[i]);
+        struct log_counter *counter = &replay->registers.counters[i];
+        const char *cell = sheet_cell(sheet, replay->columns[i]);
         counter->in_dump =
-            *cell && cell_to_register(cell, table->separator, &counter->dumped, error);
+            *cell && cell_to_register(cell, sheet->separator, &counter->dumped, error);
         if (*cell && !counter->in_dump && counter->wanted)
-            return table_blame(table, replay->columns[i], error);
+            return sheet_blame(sheet, replay->columns[i], error);
     }
     return true;
 }
 
 static bool take_row(struct replay *replay, struct error *error)
 {
-    const struct table *table = &replay->table;
+    const struct sheet *sheet = &replay->sheet;
     enum dump_kind kind = DUMP_READ;
-    if (!cell_to_kind(table_cell(table, replay->kind_column), &kind, error))
-        return table_blame(table, replay->kind_column, error);
+    if (!cell_to_kind(sheet_cell(sheet, replay->kind_column), &kind, error))
+        return sheet_blame(sheet, replay->kind_column, error);
     if (replay->needs_time && !read_time(replay, error))
-        return table_blame(table, replay->time_column, error);
+        return sheet_blame(sheet, replay->time_column, error);
     if (!read_registers(replay, error))
         return false;
     size_t culprit = 0;
     return registers_take_dump(&replay->registers, kind, &culprit, error) ||
-           table_blame(table, replay->columns[culprit], error);
+           sheet_blame(sheet, replay->columns[culprit], error);
 }
 
 static bool replay_run(struct source *source, const struct command *command, struct batch *batch,
@@ -237,14 +237,14 @@ static bool replay_run(struct source *source, const struct command *command, str
     (void)command;
     *outcome = (struct outcome){0};
     struct replay *replay = source->state;
-    while (table_next_row(&replay->table, error)) {
+    while (sheet_next_row(&replay->sheet, error)) {
         if (!take_row(replay, error))
             return false;
         replay->interval_is_open = source->request->print_interval > 0;
         if (replay->interval_is_open && replay->elapsed >= replay->interval_end)
             end_interval(replay);
     }
-    if (replay->table.failed)
+    if (replay->sheet.failed)
         return false;
     if (replay->interval_is_open)
         end_interval(replay);
@@ -258,7 +258,7 @@ static void replay_close(struct source *source)
 {
     struct replay *replay = source->state;
     if (replay)
-        table_close(&replay->table);
+        sheet_close(&replay->sheet);
 }
 
 const struct source_ops replay_source = {"replay", replay_open, replay_run, replay_close};

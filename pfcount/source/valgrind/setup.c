@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "libevents/symbols.h"
-#include "libevents/symbols_elf.h"
 #include "pfcount/source/launch/launcher.h"
+#include "pfcount/symbols/elf_file.h"
+#include "pfcount/symbols/symbols.h"
 
 enum {
     BRANCH_COSTS = COST(BC) | COST(BCM) | COST(BI) | COST(BIM),

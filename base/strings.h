@@ -1,0 +1,16 @@
+/* A list of strings. A zeroed one is empty. */
+#pragma once
+
+#include "base/arena.h"
+
+struct strings {
+    const char **items;
+    size_t count;
+};
+
+/* Keeps the pointer, not a copy. */
+void strings_add(struct arena *arena, struct strings *list, const char *text);
+void strings_printf(struct arena *arena, struct strings *list, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+char *strings_join(struct arena *arena, struct strings list, const char *separator);

@@ -1,0 +1,74 @@
+#include "pfcount/lookup/lookup.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pfcount/lookup/host.h"
+#include "pfcount/lookup/search.h"
+#include "pfcount/lookup/status.h"
+
+static void add_blocks(struct arena *arena, const struct search *search, struct lookup *lookup)
+{
+    bool tried_tracepoint = false;
+    for (size_t i = 0; i < search->matches.count; i++) {
+        const struct match *match = &search->matches.items[i];
+        bool is_tracepoint = text_same(match->entry.info.pmu, "tracepoint");
+        *ARENA_PUSH(arena, lookup->events, lookup->event_count) =
+            status_examine(&search->query, match, !(is_tracepoint && tried_tracepoint));
+        tried_tracepoint |= is_tracepoint;
+    }
+}
+
+/* Each name is listed as -e would take it. */
+static void add_names(struct arena *arena, const struct search *search, struct lookup *lookup)
+{
+    bool needs_pmu = search->elsewhere || strstr(search->query.spec->name, "::");
+    for (size_t i = 0; i < search->matches.count; i++) {
+        struct entry entry = search->matches.items[i].entry;
+        if (entry.table)
+            table_describe(arena, &entry, lookup->mode == MODE_LONG_LIST);
+        if (needs_pmu)
+            entry.info.name = arena_printf(arena, "%s::%s", entry.info.pmu, entry.info.name);
+        ARENA_PUSH(arena, lookup->events, lookup->event_count)->info = entry.info;
+    }
+}
+
+static int look_up_events(struct arena *arena, const struct request *request,
+                          const struct cpu_model *model, FILE *out, struct error *error)
+{
+    struct event_spec spec = {
+        .name = text_trim(arena_strdup(arena, request->pattern ? request->pattern : "")),
+        .levels = request->levels,
+    };
+    struct events events = {0};
+    struct search search = {request, .query = query_make(arena, &spec, model, &events, error)};
+    bool is_list = request->mode != MODE_EVENT_INFO;
+    enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
+    if (status != SEARCH_FOUND)
+        return (int)status;
+    struct lookup lookup = {.mode = request->mode, .metrics = search.metrics};
+    (is_list ? add_names : add_blocks)(arena, &search, &lookup);
+    (request->output.format == FORMAT_JSON ? lookup_print_json : lookup_print_text)(out, arena,
+                                                                                    &lookup);
+    return 0;
+}
+
+static bool check_pattern(const struct request *request, struct error *error)
+{
+    return !request->pattern || strlen(request->pattern) <= MAX_EVENT_NAME ||
+           error_set(error, "the pattern is longer than %d bytes", MAX_EVENT_NAME);
+}
+
+int cmd_lookup(struct arena *arena, const struct request *request, FILE *out, struct error *error)
+{
+    const struct cpu_model *model = request->pmu ? model_named(arena, request->pmu, error) : NULL;
+    if ((request->pmu && !model) || !check_pattern(request, error))
+        return SEARCH_BAD_INPUT;
+    if (request->mode != MODE_HOST_INFO)
+        return look_up_events(arena, request, model, out, error);
+    struct lookup_host host = lookup_host(arena, model);
+    (request->output.format == FORMAT_JSON ? lookup_print_host_json
+                                           : lookup_print_host_text)(out, arena, &host);
+    return 0;
+}

@@ -1,0 +1,299 @@
+#include "pfcount/lookup/search.h"
+
+#include <regex.h>
+#include <string.h>
+
+#include "libevents/breakpoint.h"
+#include "libevents/catalog.h"
+#include "libevents/libpfm.h"
+#include "libevents/raw.h"
+#include "libevents/sysfs.h"
+#include "libevents/tabled.h"
+#include "libevents/tracefs.h"
+
+/* Picks entries by their code, or by a regex and the attributes that follow it. */
+struct filter {
+    bool by_code;
+    uint64_t code;
+    regex_t regex;
+    struct event_choice choice;
+};
+
+static bool has_found(const struct search *search)
+{
+    return search->matches.count > 0 || search->metrics.count > 0;
+}
+
+static void add_match(struct search *search, struct match match)
+{
+    *ARENA_PUSH(search->query.arena, search->matches.items, search->matches.count) = match;
+}
+
+static enum resolution resolve_pattern(const struct query *query)
+{
+    return event_resolve(query->arena, query->spec, query->model, query->events, query->error);
+}
+
+/* pfmon's patterns are basic ones. Most people write extended ones, and the two seldom differ. */
+static bool compile(const char *pattern, regex_t *regex, struct error *error)
+{
+    bool is_basic = strstr(pattern, "\\|") || strstr(pattern, "\\(");
+    int status = regcomp(regex, pattern, REG_ICASE | REG_NOSUB | (is_basic ? 0 : REG_EXTENDED));
+    if (status == 0)
+        return true;
+    char reason[128];
+    regerror(status, regex, reason, sizeof reason);
+    error_set(error, "%s: bad regular expression: %s", pattern, reason);
+    return error_remedy(error, "any part of a name matches, and .* stands for anything");
+}
+
+/* NULL if there is none, or if it may belong to a class such as [[:digit:]]. */
+static const char *find_colon(const char *pattern)
+{
+    return strstr(pattern, "[:") ? NULL : strchr(pattern, ':');
+}
+
+static bool passes(const regex_t *regex, const char *name)
+{
+    return name && regexec(regex, name, 0, NULL, 0) == 0;
+}
+
+static bool has_code(struct arena *arena, struct entry entry, uint64_t code)
+{
+    entry.info.notes = (struct notes){.arena = arena};
+    if (entry.table)
+        table_describe(arena, &entry, false);
+    return entry.info.has_code && entry.info.code == code;
+}
+
+static bool has_attributes(struct arena *arena, const struct match *match, struct error *error)
+{
+    struct encoded unused;
+    return match->choice.attribute_count == 0 ||
+           (match->entry.table && (match_encode(arena, match, LEVEL_USER, &unused, error) ||
+                                   match_check(arena, match, error)));
+}
+
+static void add_passing(struct search *search, const struct scope *scope,
+                        const struct filter *filter)
+{
+    struct entries entries = catalog_list(search->query.arena, scope);
+    struct error unused;
+    for (const struct entry *entry = entries.items; entry < entries.items + entries.count;
+         entry++) {
+        struct match match = {*entry, filter->choice};
+        match.choice.name = entry->info.name;
+        bool passed = filter->by_code ? has_code(search->query.arena, *entry, filter->code)
+                                      : passes(&filter->regex, entry->info.name);
+        if (passed && has_attributes(search->query.arena, &match, &unused))
+            add_match(search, match);
+    }
+}
+
+static void add_passing_anywhere(struct search *search, const struct scope *scope,
+                                 const struct filter *filter)
+{
+    add_passing(search, scope, filter);
+    if (has_found(search) || scope->pmu)
+        return;
+    struct scope everywhere = {.pmu = "any CPU", .tables = tables_all(search->query.arena)};
+    add_passing(search, &everywhere, filter);
+    search->elsewhere = true;
+}
+
+/* Under --pmu or "pmu::", the built-in metrics are only that model's. */
+static bool is_in_scope(const struct metric *metric, const struct scope *scope)
+{
+    return !scope->pmu || metric->origin || (metric->model && text_same(metric->model, scope->pmu));
+}
+
+/* Without a regex, takes those with the scope's very name. */
+static bool add_metrics(struct search *search, const struct scope *scope, const regex_t *regex)
+{
+    struct metrics known = {0};
+    if (!metrics_known(search->query.arena, search->request, &known, search->query.error))
+        return false;
+    for (const struct metric *metric = known.items; metric < known.items + known.count; metric++) {
+        bool wanted = regex ? is_in_scope(metric, scope) &&
+                                  (passes(regex, metric->name) || passes(regex, metric->group))
+                            : text_same(metric->name, scope->name) ||
+                                  (metric->group && text_same(metric->group, scope->name));
+        if (wanted)
+            *ARENA_PUSH(search->query.arena, search->metrics.items, search->metrics.count) =
+                *metric;
+    }
+    return true;
+}
+
+static enum search_status search_regex(struct search *search, const struct scope *scope,
+                                       const char *pattern, struct event_choice choice)
+{
+    struct filter filter = {.choice = choice};
+    if (!compile(pattern, &filter.regex, search->query.error))
+        return SEARCH_BAD_INPUT;
+    bool ok = choice.attribute_count > 0 || add_metrics(search, scope, &filter.regex);
+    /* Only the kernel's names have colons, so no other CPU can have what such a pattern means. */
+    if (ok)
+        (find_colon(pattern) ? add_passing : add_passing_anywhere)(search, scope, &filter);
+    regfree(&filter.regex);
+    if (!ok)
+        return SEARCH_BAD_INPUT;
+    return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
+}
+
+enum search_status search_list(struct search *search)
+{
+    const struct query *query = &search->query;
+    struct scope scope;
+    if (!scope_open(query->arena, query->model, query->spec->name, &scope, query->error))
+        return SEARCH_BAD_INPUT;
+    enum search_status status = search_regex(search, &scope, scope.name, (struct event_choice){0});
+    if (status != SEARCH_NOTHING)
+        return status;
+    error_set(query->error, "no event or metric matches '%s'", query->spec->name);
+    if (find_colon(scope.name))
+        tracefs_usable(query->arena, query->error);
+    return SEARCH_NOTHING;
+}
+
+static void describe_resolved(struct arena *arena, const char *name, const struct event *event,
+                              struct entries *entries)
+{
+    struct generic_event generic;
+    if (generic_by_name(name, &generic))
+        generic_describe(arena, &generic, entries);
+    else if (event->kind == EVENT_TRACEPOINT)
+        tracefs_describe(arena, event->canonical, entries);
+    else if (event->kind == EVENT_BREAKPOINT)
+        entries_add(arena, entries, "breakpoint", event->canonical)->description =
+            "Accesses to an address, by a hardware breakpoint";
+    else if (sysfs_claims(name))
+        sysfs_describe(arena, name, entries);
+    else
+        entries_add(arena, entries, event->foreign_model ? event->foreign_model : "raw",
+                    event->canonical)
+            ->description = "A raw code, which the core's PMU is given as it is";
+}
+
+/* Adds the events that the pattern has resolved to. */
+static enum search_status add_resolved(struct search *search, const char *name)
+{
+    const struct query *query = &search->query;
+    struct entries entries = {0};
+    for (size_t i = 0; i < query->events->count; i++) {
+        const struct event *event = &query->events->items[i];
+        describe_resolved(query->arena, name, event, &entries);
+        const char *text = event->kind == EVENT_TRACEPOINT ? event->name : query->spec->name;
+        add_match(search, (struct match){entries.items[i], {.name = text}});
+    }
+    return SEARCH_FOUND;
+}
+
+static enum search_status add_resolving(struct search *search, const char *name)
+{
+    enum resolution resolution = resolve_pattern(&search->query);
+    if (resolution == RESOLVED)
+        return add_resolved(search, name);
+    return resolution == RESOLVE_INVALID ? SEARCH_BAD_INPUT : SEARCH_NOTHING;
+}
+
+static enum search_status search_generic(struct search *search, const struct generic_event *generic)
+{
+    const struct query *query = &search->query;
+    const struct table *foreign =
+        generic->kind == EVENT_CORE ? tabled_foreign_core(query->arena, query->model) : NULL;
+    if (foreign)
+        search->matches = tabled_meaning(query->arena, foreign, generic->name);
+    return has_found(search) ? SEARCH_FOUND : add_resolving(search, query->name);
+}
+
+/* Keeps the matches that have the unit masks named. If none has, the first one says why. */
+static enum search_status add_exact(struct search *search, const struct matches *matches)
+{
+    const struct query *query = &search->query;
+    struct error unused;
+    for (size_t i = 0; i < matches->count; i++) {
+        const struct match *match = &matches->items[i];
+        bool is_repeat = i > 0 && !search->elsewhere && libpfm_is_fallback(match->entry.table);
+        if (!is_repeat && has_attributes(query->arena, match, i == 0 ? query->error : &unused))
+            add_match(search, *match);
+    }
+    if (has_found(search))
+        return SEARCH_FOUND;
+    error_context(query->error, "%s", query->spec->name);
+    return SEARCH_BAD_INPUT;
+}
+
+static enum search_status search_exact(struct search *search, const struct scope *scope)
+{
+    const struct query *query = &search->query;
+    struct matches matches = matches_find(query->arena, &scope->tables, scope->name);
+    if (matches.count > 0)
+        return add_exact(search, &matches);
+    if (!add_metrics(search, scope, NULL))
+        return SEARCH_BAD_INPUT;
+    if (has_found(search) || scope->pmu)
+        return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
+    const char *spelt_out = sysfs_spell_out(query->arena, scope->name);
+    if (spelt_out)
+        return add_resolving(search, spelt_out);
+    struct tables all = tables_all(query->arena);
+    matches = matches_find(query->arena, &all, scope->name);
+    search->elsewhere = matches.count > 0;
+    return search->elsewhere ? add_exact(search, &matches) : SEARCH_NOTHING;
+}
+
+static enum search_status search_code(struct search *search, const struct scope *scope,
+                                      uint64_t code)
+{
+    add_passing_anywhere(search, scope, &(struct filter){.by_code = true, .code = code});
+    if (has_found(search))
+        return SEARCH_FOUND;
+    error_set(search->query.error, "no event has the code %s", scope->name);
+    return SEARCH_NOTHING;
+}
+
+/* A tracepoint's name has a colon; failing that, as in pfmon, a colon ends the regex. */
+static enum search_status search_inexact(struct search *search, const struct scope *scope)
+{
+    const struct query *query = &search->query;
+    enum search_status status = search_regex(search, scope, scope->name, (struct event_choice){0});
+    const char *colon = find_colon(scope->name);
+    if (status == SEARCH_NOTHING && colon) {
+        const char *head = arena_strndup(query->arena, scope->name, (size_t)(colon - scope->name));
+        status = generic_event_name(head)
+                     ? add_resolving(search, head)
+                     : search_regex(search, scope, head, choice_parse(query->arena, colon));
+    }
+    /* Counting it would fail too, with the nearest name or the models that have it. */
+    if (status == SEARCH_NOTHING && resolve_pattern(query) == RESOLVED)
+        return add_resolved(search, query->name);
+    return status;
+}
+
+/* Without a digit, "red" or "rea" is more likely part of a name than a raw code. */
+static bool is_spelt_out(const char *name)
+{
+    return (raw_claims(name) && strpbrk(name, "0123456789")) || breakpoint_claims(name) ||
+           (strchr(name, '/') != strrchr(name, '/') && !strpbrk(name, "*^$["));
+}
+
+enum search_status search_event_info(struct search *search)
+{
+    const struct query *query = &search->query;
+    struct generic_event generic;
+    if (generic_by_name(query->name, &generic))
+        return search_generic(search, &generic);
+    if (is_spelt_out(query->name))
+        return add_resolving(search, query->name);
+    if (tracefs_claims(query->name) && tracefs_resolve(query) == RESOLVED)
+        return add_resolved(search, query->name);
+    struct scope scope;
+    if (!scope_open(query->arena, query->model, query->name, &scope, query->error))
+        return SEARCH_BAD_INPUT;
+    uint64_t code = 0;
+    if (text_to_u64(scope.name, &code))
+        return search_code(search, &scope, code);
+    enum search_status status = search_exact(search, &scope);
+    return status == SEARCH_NOTHING ? search_inexact(search, &scope) : status;
+}

@@ -1,0 +1,310 @@
+#include "pfcount/source/follow/follower.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "pfcount/source/follow/sigcont.h"
+
+enum {
+    MAX_TICKS_UNCLAIMED = 10,
+    RELEASE_POLL_MICROSECONDS = 200,
+};
+
+struct process {
+    pid_t id;
+    size_t task_count;
+    struct image *image;
+};
+
+struct task {
+    struct task *next;
+    pid_t id;
+    /* NULL while a new task, whose first stop came early, waits for its creator to report it. */
+    struct process *process;
+    int first_status;
+    unsigned ticks_unclaimed;
+    bool has_run;
+    bool stepping;
+    bool awaits_sigcont;
+    struct region region;
+};
+
+static struct task **link_to(struct tracer *tracer, pid_t id)
+{
+    struct task **link = &tracer->buckets[id % TASK_BUCKETS];
+    while (*link && (*link)->id != id)
+        link = &(*link)->next;
+    return link;
+}
+
+static struct task *add_task(struct tracer *tracer, pid_t id)
+{
+    struct task *task = memory_checked(calloc(1, sizeof *task));
+    task->id = id;
+    tracer->task_count++;
+    return *link_to(tracer, id) = task;
+}
+
+static void remove_task(struct tracer *tracer, struct task *task)
+{
+    struct process *process = task->process;
+    if (process)
+        region_end(&task->region);
+    if (process && --process->task_count == 0) {
+        guard_cover(tracer->guard, process->id, false);
+        free(process->image);
+        free(process);
+    }
+    *link_to(tracer, task->id) = task->next;
+    tracer->task_count--;
+    free(task);
+}
+
+/* `visit` may remove the task that it is given. */
+static void visit_tasks(struct tracer *tracer, const struct process *only,
+                        void (*visit)(struct tracer *, struct task *))
+{
+    for (size_t i = 0; i < TASK_BUCKETS; i++) {
+        for (struct task *task = tracer->buckets[i], *next = NULL; task; task = next) {
+            next = task->next;
+            if (!only || task->process == only)
+                visit(tracer, task);
+        }
+    }
+}
+
+static struct process *new_process(struct tracer *tracer, pid_t id, const struct image *parent)
+{
+    struct process *process = memory_checked(calloc(1, sizeof *process));
+    *process = (struct process){.id = id, .image = image_new(tracer->rules->landmarks, parent)};
+    guard_cover(tracer->guard, id, true);
+    return process;
+}
+
+static void join_process(struct tracer *tracer, struct task *task, struct process *process,
+                         const struct region *creator)
+{
+    task->process = process;
+    process->task_count++;
+    task->region = (struct region){
+        .rules = tracer->rules, .process = process->id, .task = task->id, .image = process->image};
+    if (!tracer->releasing)
+        region_begin(&task->region, creator);
+}
+
+static bool explain_refusal(struct error *error)
+{
+    error_set(error, "cannot trace the command: %s", strerror(errno));
+    return error_remedy(error, "ptrace must be allowed (kernel.yama.ptrace_scope of 1 or less, "
+                               "and no seccomp filter), and no debugger may be attached");
+}
+
+bool tracer_seize(struct tracer *tracer, pid_t child, struct error *error)
+{
+    uintptr_t options = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
+    if (!tracer->rules->request->no_inherit)
+        options |= PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
+    if (ptrace(PTRACE_SEIZE, child, NULL, (void *)options) != 0)
+        return explain_refusal(error);
+    join_process(tracer, add_task(tracer, child), new_process(tracer, child, NULL), NULL);
+    return true;
+}
+
+static void detach(struct tracer *tracer, struct task *task, int signal)
+{
+    pid_t id = task->id;
+    remove_task(tracer, task);
+    ptrace(PTRACE_DETACH, id, NULL, (void *)(intptr_t)signal);
+}
+
+static pid_t event_task(pid_t id)
+{
+    unsigned long message = 0;
+    ptrace(PTRACE_GETEVENTMSG, id, NULL, &message);
+    return (pid_t)message;
+}
+
+static void claim_new_task(struct tracer *tracer, const struct task *creator)
+{
+    pid_t id = event_task(creator->id);
+    if (id == 0)
+        return;
+    struct task *early = *link_to(tracer, id);
+    bool is_thread = tgkill(creator->process->id, id, 0) == 0;
+    join_process(tracer, early ? early : add_task(tracer, id),
+                 is_thread ? creator->process : new_process(tracer, id, creator->process->image),
+                 &creator->region);
+    if (early)
+        tracer_handle(tracer, id, early->first_status);
+}
+
+/* A thread that execs takes over the id of its process. */
+static void rename_after_exec(struct tracer *tracer, pid_t id)
+{
+    struct task *task = *link_to(tracer, event_task(id));
+    if (!task || task->id == id)
+        return;
+    if (*link_to(tracer, id))
+        remove_task(tracer, *link_to(tracer, id));
+    *link_to(tracer, task->id) = task->next;
+    task->next = NULL;
+    task->id = task->region.task = id;
+    *link_to(tracer, id) = task;
+}
+
+static void follow_image(struct tracer *tracer, struct task *task)
+{
+    (void)tracer;
+    region_follow(&task->region);
+}
+
+/* The signal that the task was about to take, unless pfcount caused it. */
+static int own_signal(const struct task *task, int signal)
+{
+    siginfo_t info;
+    bool suspect = signal == SIGSTOP || (signal == SIGTRAP && task->stepping);
+    if (!suspect || ptrace(PTRACE_GETSIGINFO, task->id, NULL, &info) != 0)
+        return signal;
+    /* Stepping into a signal handler is reported with a code of SIGTRAP. */
+    bool is_step = signal == SIGTRAP && (info.si_code == TRAP_TRACE || info.si_code == SIGTRAP);
+    return trap_sent(&info) || is_step ? 0 : signal;
+}
+
+static bool has_trap_pending(pid_t id)
+{
+    siginfo_t info;
+    for (struct __ptrace_peeksiginfo_args which = {.nr = 1};
+         ptrace(PTRACE_PEEKSIGINFO, id, &which, &info) == 1; which.off++)
+        if (trap_sent(&info))
+            return true;
+    return false;
+}
+
+/* `passed` is the signal that the task gets from this stop. */
+static void keep_sigcont(struct task *task, int status, int passed)
+{
+    bool from_trap = status >> 8 == SIGSTOP && passed == 0;
+    if (status >> 8 == (PTRACE_EVENT_STOP << 8 | SIGTRAP))
+        task->awaits_sigcont =
+            task->has_run && task->process->task_count == 1 && sigcont_is_awaited(task->id);
+    else if (from_trap && task->awaits_sigcont)
+        sigcont_repeat(task->id);
+    if (from_trap || passed == SIGCONT || passed == SIGSTOP || passed == SIGTSTP ||
+        passed == SIGTTIN || passed == SIGTTOU)
+        task->awaits_sigcont = false;
+}
+
+static void resume(struct tracer *tracer, struct task *task, int status, bool mid_step)
+{
+    int event = status >> 16;
+    int signal = event == 0 ? own_signal(task, WSTOPSIG(status)) : 0;
+    bool job_stopped = event == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
+    if (!tracer->releasing)
+        keep_sigcont(task, status, signal);
+    task->has_run = true;
+    task->stepping = mid_step;
+    if (event == PTRACE_EVENT_EXIT ||
+        (tracer->releasing && (job_stopped || !has_trap_pending(task->id))))
+        detach(tracer, task, signal);
+    else if (job_stopped)
+        ptrace(PTRACE_LISTEN, task->id, NULL, NULL);
+    else
+        ptrace(mid_step ? PTRACE_SINGLESTEP : PTRACE_CONT, task->id, NULL,
+               (void *)(intptr_t)signal);
+}
+
+static void handle_stop(struct tracer *tracer, struct task *task, int status)
+{
+    int event = status >> 16;
+    struct stop_point point = machine_stop_point(task->id);
+    if (!tracer->releasing && event == PTRACE_EVENT_EXEC) {
+        region_exec(&task->region, !tracer->command_started);
+        tracer->command_started = true;
+    }
+    if (!tracer->releasing && region_stopped(&task->region, point.pc))
+        visit_tasks(tracer, task->process, follow_image);
+    if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
+        claim_new_task(tracer, task);
+    resume(tracer, task, status, point.mid_step);
+}
+
+bool tracer_handle(struct tracer *tracer, pid_t id, int status)
+{
+    if (WIFSTOPPED(status) && status >> 16 == PTRACE_EVENT_EXEC)
+        rename_after_exec(tracer, id);
+    struct task *task = *link_to(tracer, id);
+    if (!WIFSTOPPED(status)) {
+        if (task)
+            remove_task(tracer, task);
+        return false;
+    }
+    if (task && task->process)
+        handle_stop(tracer, task, status);
+    else
+        (task ? task : add_task(tracer, id))->first_status = status;
+    return true;
+}
+
+static void settle_task(struct tracer *tracer, struct task *task)
+{
+    (void)tracer;
+    region_settle(&task->region);
+}
+
+void tracer_settle(struct tracer *tracer)
+{
+    visit_tasks(tracer, NULL, settle_task);
+}
+
+/* A creator that is killed in the midst of a fork never reports it. */
+static void give_up_unclaimed(struct tracer *tracer, struct task *task)
+{
+    if (task->process || ++task->ticks_unclaimed < MAX_TICKS_UNCLAIMED)
+        return;
+    struct error error;
+    error_set(&error, "a process was not followed, as its parent was killed while forking it");
+    ledger_fail(tracer->rules->ledger, &tracer->rules->ledger->total, &error);
+    detach(tracer, task, 0);
+}
+
+void tracer_tick(struct tracer *tracer)
+{
+    visit_tasks(tracer, NULL, give_up_unclaimed);
+}
+
+static void interrupt_task(struct tracer *tracer, struct task *task)
+{
+    if (task->process)
+        region_end(&task->region);
+    if (ptrace(PTRACE_INTERRUPT, task->id, NULL, NULL) != 0)
+        remove_task(tracer, task);
+}
+
+static void abandon_task(struct tracer *tracer, struct task *task)
+{
+    detach(tracer, task, 0);
+}
+
+/* Only a stopped task can be detached. One that cannot stop is let go when pfcount exits. */
+void tracer_release(struct tracer *tracer)
+{
+    tracer->releasing = true;
+    visit_tasks(tracer, NULL, interrupt_task);
+    uint64_t deadline = clock_now() + 2 * NS_PER_SECOND;
+    while (tracer->task_count > 0) {
+        int status = 0;
+        pid_t id = waitpid(-1, &status, WNOHANG);
+        if (id > 0)
+            tracer_handle(tracer, id, status);
+        else if (id < 0 || clock_now() > deadline)
+            break;
+        else
+            usleep(RELEASE_POLL_MICROSECONDS);
+    }
+    visit_tasks(tracer, NULL, abandon_task);
+}

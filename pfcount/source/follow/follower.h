@@ -1,0 +1,33 @@
+/* Follows a command's threads, forks and execs with ptrace, and passes its own signals through. */
+#pragma once
+
+#include "pfcount/source/follow/guard.h"
+#include "pfcount/source/follow/window.h"
+
+enum {
+    TASK_BUCKETS = 256
+};
+
+struct tracer {
+    const struct region_rules *rules;
+    struct guard *guard;
+    struct task *buckets[TASK_BUCKETS];
+    size_t task_count;
+    bool command_started;
+    bool releasing;
+};
+
+/* The caller has set `rules` and `guard`. The child has not reached its exec. */
+bool tracer_seize(struct tracer *tracer, pid_t child, struct error *error);
+
+/* Takes any wait status. True if it was a stop, which is no concern of the caller's. */
+bool tracer_handle(struct tracer *tracer, pid_t id, int status);
+
+/* Brings the ledger up to date. */
+void tracer_settle(struct tracer *tracer);
+
+/* To be called a few times a second. */
+void tracer_tick(struct tracer *tracer);
+
+/* Ends the counting, and lets go of the tasks that are still running. */
+void tracer_release(struct tracer *tracer);

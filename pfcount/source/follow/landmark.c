@@ -1,0 +1,187 @@
+#include "pfcount/source/follow/landmark.h"
+
+#include <limits.h>
+#include <linux/hw_breakpoint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pfcount/source/launch/launcher.h"
+#include "pfcount/symbols/elf_file.h"
+
+struct file_answer {
+    struct stat file;
+    enum symbol_result result;
+    struct symbol_match match;
+    const char *problem;
+};
+
+static void add_landmark(struct landmarks *landmarks, const char *typed, enum symbol_kind kind,
+                         const struct event *event)
+{
+    struct landmark *landmark = ARENA_PUSH(landmarks->arena, landmarks->items, landmarks->count);
+    if (typed)
+        landmark->query = symbol_query_parse(landmarks->arena, typed, kind);
+    landmark->event = event;
+}
+
+struct landmarks landmarks_make(struct arena *arena, const struct trigger_request *trigger,
+                                const struct events *events, struct notes *notes)
+{
+    struct landmarks landmarks = {.arena = arena, .notes = notes};
+    add_landmark(&landmarks, trigger->function ? trigger->function : trigger->start, SYMBOL_CODE,
+                 NULL);
+    add_landmark(&landmarks, trigger->stop, SYMBOL_CODE, NULL);
+    for (size_t i = 0; i < events->count; i++) {
+        const struct event *event = &events->items[i];
+        if (!event->symbol)
+            continue;
+        bool is_code = event->encodings->breakpoint_type == HW_BREAKPOINT_X;
+        add_landmark(&landmarks, event->symbol, is_code ? SYMBOL_CODE : SYMBOL_DATA, event);
+    }
+    return landmarks;
+}
+
+bool landmarks_any(const struct landmarks *landmarks)
+{
+    return landmarks->count > FIRST_EVENT_LANDMARK ||
+           landmarks->items[LANDMARK_START].query.typed ||
+           landmarks->items[LANDMARK_STOP].query.typed;
+}
+
+static bool is_elf(const char *path)
+{
+    struct elf_file file;
+    bool opened = elf_file_open(&file, path);
+    elf_file_close(&file);
+    return opened;
+}
+
+/* An address means nothing in the other programs that a command may run. */
+static bool tie_address(struct arena *arena, struct symbol_query *query,
+                        const struct command *command, const char *program, struct error *error)
+{
+    char real[PATH_MAX];
+    if (command->line || !is_elf(program) || !realpath(program, real)) {
+        error_set(error, "the address %s could be in any program that the command runs",
+                  query->typed);
+        return error_remedy(error, "say which, as in PROGRAM:%s", query->typed);
+    }
+    query->file = arena_strdup(arena, basename(real));
+    return true;
+}
+
+static bool check_entries(const struct landmark *landmark, const struct symbol_match *match,
+                          struct error *error)
+{
+    if (landmark->event || match->count <= MAX_ENTRIES)
+        return true;
+    error_set(error, "'%s' has %zu compiled copies in %s, and only %d can be watched",
+              landmark->query.typed, match->count, match->path, MAX_ENTRIES);
+    return error_remedy(error, "name one of them, as in %s", match->items[1].name);
+}
+
+static bool check_landmark(struct arena *arena, struct landmark *landmark,
+                           const struct command *command, const char *program, struct error *error)
+{
+    struct symbol_query *query = &landmark->query;
+    if (!query->name && !query->file && !tie_address(arena, query, command, program, error))
+        return false;
+    if (command->line)
+        return true;
+    char real[PATH_MAX];
+    if (query->file && realpath(program, real))
+        program = arena_strdup(arena, real);
+    struct symbol_match match;
+    enum symbol_result result = symbol_find_in_program(arena, program, query, &match, error);
+    return result == SYMBOL_FOUND ? check_entries(landmark, &match, error)
+                                  : result == SYMBOL_UNSURE;
+}
+
+bool landmarks_check(struct landmarks *landmarks, const struct command *command,
+                     struct error *error)
+{
+    struct outcome outcome = {0};
+    const char *program = program_find(landmarks->arena, command->argv[0], &outcome, error);
+    /* A missing program is for the run to report, with its own status. */
+    for (size_t i = 0; program && i < landmarks->count; i++)
+        if (landmarks->items[i].query.typed &&
+            !check_landmark(landmarks->arena, &landmarks->items[i], command, program, error))
+            return false;
+    return true;
+}
+
+void landmarks_begin_run(struct landmarks *landmarks)
+{
+    for (size_t i = 0; i < landmarks->count; i++) {
+        struct landmark *landmark = &landmarks->items[i];
+        landmark->found = landmark->reached = false;
+        landmark->problem = NULL;
+    }
+}
+
+size_t landmarks_index_of(const struct landmarks *landmarks, const struct event *event)
+{
+    for (size_t i = FIRST_EVENT_LANDMARK; i < landmarks->count; i++)
+        if (landmarks->items[i].event == event)
+            return i;
+    return 0;
+}
+
+/* --prepare may rebuild a program between runs. */
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino &&
+           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+static void note_caveats(struct notes *notes, const struct landmark *landmark,
+                         const struct symbol_match *match)
+{
+    if (match->indirect)
+        notes_add(notes, "'%s' is an indirect function, whose code may serve other names too",
+                  landmark->query.typed);
+    if (landmark->event && match->count > 1)
+        notes_add(notes, "%s watches only %s, of %zu compiled copies", landmark->event->name,
+                  match->items[0].name, match->count);
+}
+
+static struct file_answer *look_up(struct landmarks *landmarks, struct landmark *landmark,
+                                   const char *path, const struct stat *file)
+{
+    for (size_t i = 0; i < landmark->lookup_count; i++)
+        if (is_same_file(&landmark->lookups[i].file, file))
+            return &landmark->lookups[i];
+    struct arena *arena = landmarks->arena;
+    struct file_answer *lookup = ARENA_PUSH(arena, landmark->lookups, landmark->lookup_count);
+    struct error error;
+    lookup->file = *file;
+    lookup->result =
+        symbol_find(arena, arena_strdup(arena, path), &landmark->query, &lookup->match, &error);
+    if (lookup->result == SYMBOL_FOUND && !check_entries(landmark, &lookup->match, &error))
+        lookup->result = SYMBOL_UNUSABLE;
+    if (lookup->result == SYMBOL_UNUSABLE)
+        lookup->problem = error_text(arena, &error);
+    else
+        note_caveats(landmarks->notes, landmark, &lookup->match);
+    return lookup;
+}
+
+const struct symbol_match *landmarks_find(struct landmarks *landmarks, struct landmark *landmark,
+                                          const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return NULL;
+    const struct file_answer *lookup = look_up(landmarks, landmark, path, &file);
+    if (lookup->problem)
+        landmark->problem = lookup->problem;
+    return lookup->result == SYMBOL_FOUND ? &lookup->match : NULL;
+}
+
+bool landmark_explain_miss(const struct landmark *landmark, struct error *error)
+{
+    if (landmark->problem)
+        return error_set(error, "%s", landmark->problem);
+    return symbol_explain_absence(&landmark->query, "any program or library that the command ran",
+                                  error);
+}

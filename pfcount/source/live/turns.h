@@ -1,9 +1,0 @@
-/* Lets sets take turns where the kernel does not multiplex them. */
-#pragma once
-
-#include "pfcount/source/live/counters.h"
-
-/* Refuses, before the command starts, what this kernel could not rotate truly. */
-bool turns_check(const struct counters *counters, struct error *error);
-
-bool turns_advance(struct counters *counters, struct error *error);

@@ -1,0 +1,36 @@
+/*
+ * The temporary folder of one run. Sums the profiles in it, and checks that every fork, exec and
+ * exit has left one, so that no work is doubled or lost unmarked.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "pfcount/source/valgrind/setup.h"
+
+struct harvest {
+    struct arena *arena;
+    const struct setup *setup;
+    const char *folder;
+    int watch; /* Readable when harvest_catch_up has work to do; or -1. */
+
+    uint64_t costs[COST_COUNT];
+    size_t profiles;
+    size_t processes;
+    const char *flaw;    /* A few words on why the sum is not the whole truth, or NULL. */
+    const char *message; /* The first thing that Valgrind complained of, or NULL. */
+
+    size_t triggered[TRIGGER_COUNT];
+    /* The processes whose next opening of their log is expected: at birth, or after an exec. */
+    pid_t *starting;
+    size_t starting_count;
+};
+
+bool harvest_start(struct harvest *harvest, struct arena *arena, const struct setup *setup,
+                   struct error *error);
+
+/* Takes the profiles written so far, which an exec in their process would soon overwrite. */
+void harvest_catch_up(struct harvest *harvest);
+
+/* Takes what is left once the command, whose pid this is, has ended, and removes the folder. */
+void harvest_close(struct harvest *harvest, pid_t command);
