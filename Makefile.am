@@ -1,5 +1,6 @@
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla -Wimplicit-fallthrough $(WERROR)
+	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla -Wimplicit-fallthrough \
+	-Wframe-larger-than=16384 $(WERROR)
 COMMON_CFLAGS = -std=gnu11 $(LINK_MODE_CFLAGS) $(SANITIZER_FLAGS)
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)

@@ -47,16 +47,24 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     return link_block(block);
 }
 
+static struct arena_block *block_of(void *memory)
+{
+    return (void *)((char *)memory - offsetof(struct arena_block, payload));
+}
+
+void *arena_resize(void *memory, size_t size)
+{
+    struct arena_block *block = memory_checked(realloc(block_of(memory), block_size(size, 1)));
+    block->size = size;
+    return link_block(block);
+}
+
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 {
     if (!items)
         return arena_alloc(arena, 1, size);
-    struct arena_block *block = (void *)((char *)items - offsetof(struct arena_block, payload));
-    if (block->size < (count + 1) * size) {
-        block = memory_checked(realloc(block, block_size(2 * count, size)));
-        block->size = 2 * count * size;
-        items = link_block(block);
-    }
+    if (block_of(items)->size < (count + 1) * size)
+        items = arena_resize(items, 2 * count * size);
     memset((char *)items + count * size, 0, size);
     return items;
 }

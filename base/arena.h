@@ -16,6 +16,9 @@ struct arena {
 void *arena_alloc(struct arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 
+/* Gives an allocation another size. It may move, and what is added is not zeroed. */
+void *arena_resize(void *memory, size_t size);
+
 /* Makes room for one more zeroed item in an array that only this function has allocated. */
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 /* Appends a zeroed item to `items`, which may move, and gives its address. */

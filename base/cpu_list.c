@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/strings.h"
 #include "base/text.h"
 
 static bool mark_range(char *range, bool *chosen, struct error *error)
@@ -48,6 +49,26 @@ static int compare_cpus(const void *a, const void *b)
 bool cpu_list_has(const struct cpu_list *list, int cpu)
 {
     return list->count > 0 && bsearch(&cpu, list->cpus, list->count, sizeof cpu, compare_cpus);
+}
+
+bool cpu_lists_equal(const struct cpu_list *a, const struct cpu_list *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 || memcmp(a->cpus, b->cpus, a->count * sizeof *a->cpus) == 0);
+}
+
+const char *cpu_list_text(struct arena *arena, const struct cpu_list *list)
+{
+    struct strings ranges = {0};
+    for (size_t first = 0, last = 0; first < list->count; first = ++last) {
+        while (last + 1 < list->count && list->cpus[last + 1] == list->cpus[last] + 1)
+            last++;
+        if (first == last)
+            strings_printf(arena, &ranges, "%d", list->cpus[first]);
+        else
+            strings_printf(arena, &ranges, "%d-%d", list->cpus[first], list->cpus[last]);
+    }
+    return strings_join(arena, ranges, ",");
 }
 
 bool cpu_list_pin(const struct cpu_list *list)

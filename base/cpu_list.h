@@ -12,6 +12,8 @@ struct cpu_list {
 bool cpu_list_parse(struct arena *arena, const char *text, struct cpu_list *list,
                     struct error *error);
 bool cpu_list_has(const struct cpu_list *list, int cpu);
+bool cpu_lists_equal(const struct cpu_list *a, const struct cpu_list *b);
+const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);
 
 /* Keeps the calling task on these CPUs. Returns false with errno set. */
 bool cpu_list_pin(const struct cpu_list *list);

@@ -44,26 +44,25 @@ static int open_input(const char *path, uint64_t *size, struct error *error)
     return fd;
 }
 
-/* Stops one byte past `limit`. Returns malloc's memory, or NULL with errno set. */
-static char *read_up_to(int fd, size_t limit, size_t *size)
+/* Stops one byte past `limit`, and leaves room for a NUL. Returns NULL with errno set. */
+static char *read_up_to(struct arena *arena, int fd, size_t expected, size_t limit, size_t *size)
 {
-    char *data = NULL;
-    size_t capacity = 0;
+    size_t capacity = MIN(MAX(expected + 1, FIRST_READ_BYTES), limit + 1);
+    char *data = arena_alloc(arena, capacity + 1, 1);
     ssize_t got = 0;
     *size = 0;
     do {
         if (*size == capacity) {
-            capacity = MIN(MAX(2 * capacity, FIRST_READ_BYTES), limit + 1);
-            data = memory_checked(realloc(data, capacity));
+            capacity = MIN(2 * capacity, limit + 1);
+            data = arena_resize(data, capacity + 1);
         }
         got = TEMP_FAILURE_RETRY(read(fd, data + *size, capacity - *size));
-        if (got < 0) {
-            free(data);
+        if (got < 0)
             return NULL;
-        }
         *size += (size_t)got;
     } while (got > 0 && *size <= limit);
-    return data;
+    data[*size] = '\0';
+    return arena_resize(data, *size + 1);
 }
 
 char *file_read(struct arena *arena, const char *path, size_t limit, size_t *size,
@@ -73,19 +72,16 @@ char *file_read(struct arena *arena, const char *path, size_t limit, size_t *siz
     int fd = open_input(path, &stated_size, error);
     if (fd < 0)
         return NULL;
-    char *data = stated_size <= limit ? read_up_to(fd, limit, size) : NULL;
-    char *contents = NULL;
+    char *data = stated_size <= limit ? read_up_to(arena, fd, stated_size, limit, size) : NULL;
     if (stated_size > limit || *size > limit) {
         error_set(error, "%s is larger than the limit of %zu MiB", file_label(path), limit >> 20);
         error_remedy(error, "check that it is the right file");
+        data = NULL;
     } else if (!data) {
         cannot_read(file_label(path), error);
-    } else {
-        contents = memcpy(arena_alloc(arena, *size + 1, 1), data, *size);
     }
-    free(data);
     close(fd);
-    return contents;
+    return data;
 }
 
 bool file_write_all(int fd, const void *data, size_t size)
@@ -110,6 +106,17 @@ const char *file_temporary_folder(void)
 {
     const char *folder = secure_getenv("TMPDIR");
     return folder && folder[0] ? folder : "/tmp";
+}
+
+int file_nameless(void)
+{
+    struct arena scratch = {0};
+    char *path = arena_printf(&scratch, "%s/pfcount.XXXXXX", file_temporary_folder());
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0)
+        unlink(path);
+    arena_release(&scratch);
+    return fd;
 }
 
 bool line_reader_open(struct line_reader *reader, struct arena *arena, const char *path,

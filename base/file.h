@@ -21,6 +21,9 @@ void file_close(int *fd);
 /* TMPDIR, or /tmp. */
 const char *file_temporary_folder(void);
 
+/* A file in that folder, which has no name; or -1, with errno set. */
+int file_nameless(void);
+
 /* Streams a file in constant memory. A line of more than MAX_LINE_BYTES is refused. */
 struct line_reader {
     const char *label;

@@ -16,6 +16,29 @@ bool text_begins(const char *text, const char *prefix)
     return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool text_agrees(const char *a, const char *b)
+{
+    return !a || !b || strcmp(a, b) == 0;
+}
+
+const char *text_copy(struct arena *arena, const char *text)
+{
+    return text ? arena_strdup(arena, text) : NULL;
+}
+
+char *text_lower(struct arena *arena, const char *text)
+{
+    char *lower = arena_strdup(arena, text);
+    for (char *letter = lower; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
+}
+
 size_t text_bom_length(const char *text)
 {
     static const char mark[] = "\xef\xbb\xbf";

@@ -10,6 +10,14 @@
 bool text_same(const char *a, const char *b);
 bool text_begins(const char *text, const char *prefix);
 
+/* Either may be NULL: text_equal takes that for a value, and text_agrees for an unknown one. */
+bool text_equal(const char *a, const char *b);
+bool text_agrees(const char *a, const char *b);
+
+/* NULL for NULL. */
+const char *text_copy(struct arena *arena, const char *text);
+char *text_lower(struct arena *arena, const char *text);
+
 /* The length of the UTF-8 byte order mark that begins `text`, or 0. */
 size_t text_bom_length(const char *text);
 

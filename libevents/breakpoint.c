@@ -83,10 +83,16 @@ static void add_breakpoint(const struct query *query, struct encoding encoding, 
 {
     const char *place =
         symbol ? symbol : arena_printf(query->arena, "0x%" PRIx64, encoding.config1);
-    const char *canonical = arena_printf(query->arena, "mem:%s/%" PRIu64 ":%s", place,
-                                         encoding.config2, access_names[encoding.breakpoint_type]);
+    bool has_symbols_length = symbol && encoding.config2 == 0;
+    if (encoding.config2 == 0)
+        encoding.config2 = default_length(&encoding);
+    const char *length =
+        has_symbols_length ? "" : arena_printf(query->arena, "/%" PRIu64, encoding.config2);
+    const char *canonical = arena_printf(query->arena, "mem:%s%s:%s", place, length,
+                                         access_names[encoding.breakpoint_type]);
     struct event *event = query_add(query, EVENT_BREAKPOINT, canonical, encoding);
     event->symbol = symbol;
+    event->has_symbols_length = has_symbols_length;
     bool is_kernel_address = encoding.config1 >> 63;
     if (is_kernel_address)
         event_set_kernel_only(event);
@@ -107,8 +113,6 @@ enum resolution breakpoint_resolve(const struct query *query)
         error_remedy(query->error, "count :rw and :w, and subtract");
         return RESOLVE_UNSUPPORTED;
     }
-    if (encoding.config2 == 0)
-        encoding.config2 = default_length(&encoding);
     add_breakpoint(query, encoding, symbol);
     return RESOLVED;
 }

@@ -7,36 +7,36 @@
 #include "libevents/sysfs.h"
 #include "libevents/tracefs.h"
 
-bool scope_open(struct arena *arena, const struct cpu_model *model, const char *name,
-                struct scope *scope, struct error *error)
+bool shelf_open(struct arena *arena, const struct cpu_model *model, const char *name,
+                struct shelf *shelf, struct error *error)
 {
     const char *colons = strstr(name, "::");
     if (!colons) {
-        *scope = (struct scope){name, model ? model->name : NULL, tables_of(arena, model)};
+        *shelf = (struct shelf){name, model ? model->name : NULL, tables_of(arena, model)};
         return true;
     }
     const char *pmu = arena_strndup(arena, name, (size_t)(colons - name));
-    *scope = (struct scope){colons + 2, pmu, tables_named(arena, pmu, error)};
-    return scope->tables.count > 0;
+    *shelf = (struct shelf){colons + 2, pmu, tables_named(arena, pmu, error)};
+    return shelf->tables.count > 0;
 }
 
 /* A fallback repeats names that are listed already. Only ix86arch is ever a host's sole table. */
-static bool is_repeat(const struct scope *scope, const struct table *table)
+static bool is_repeat(const struct shelf *shelf, const struct table *table)
 {
-    return !scope->pmu && libpfm_is_fallback(table) && table != tables_core(&scope->tables);
+    return !shelf->pmu && libpfm_is_fallback(table) && table != tables_core(&shelf->tables);
 }
 
-struct entries catalog_list(struct arena *arena, const struct scope *scope)
+struct entries catalog_list(struct arena *arena, const struct shelf *shelf)
 {
     struct entries entries = {0};
-    if (!scope->pmu)
+    if (!shelf->pmu)
         generic_list(arena, &entries);
-    for (size_t i = 0; i < scope->tables.count; i++) {
-        const struct table *table = &scope->tables.items[i];
-        if (!is_repeat(scope, table))
+    for (size_t i = 0; i < shelf->tables.count; i++) {
+        const struct table *table = &shelf->tables.items[i];
+        if (!is_repeat(shelf, table))
             table->reader->list(arena, table, &entries);
     }
-    if (!scope->pmu) {
+    if (!shelf->pmu) {
         sysfs_list(arena, &entries);
         tracefs_list(arena, &entries);
     }
@@ -52,12 +52,12 @@ static void offer_entry(struct nearest *nearest, const struct entry *entry)
         nearest_offer(nearest, name + strlen(prefix));
 }
 
-const char *catalog_nearest(struct arena *arena, const struct scope *scope)
+const char *catalog_nearest(struct arena *arena, const struct shelf *shelf)
 {
-    struct nearest whole = {.typed = scope->name};
-    struct nearest head = {.typed = arena_strndup(arena, scope->name, strcspn(scope->name, ":."))};
-    struct entries entries = catalog_list(arena, scope);
-    if (scope->pmu)
+    struct nearest whole = {.typed = shelf->name};
+    struct nearest head = {.typed = arena_strndup(arena, shelf->name, strcspn(shelf->name, ":."))};
+    struct entries entries = catalog_list(arena, shelf);
+    if (shelf->pmu)
         generic_list(arena, &entries);
     for (size_t i = 0; i < entries.count; i++)
         offer_entry(strchr(entries.items[i].info.name, ':') ? &whole : &head, &entries.items[i]);
@@ -66,5 +66,5 @@ const char *catalog_nearest(struct arena *arena, const struct scope *scope)
         return arena_strdup(arena, whole.best);
     if (!head.best[0])
         return NULL;
-    return arena_printf(arena, "%s%s", head.best, scope->name + strlen(head.typed));
+    return arena_printf(arena, "%s%s", head.best, shelf->name + strlen(head.typed));
 }

@@ -4,17 +4,17 @@
 #include "libevents/table.h"
 
 /* Where a name is looked for: the tables of its "pmu::", or of --pmu, or else all of this host. */
-struct scope {
+struct shelf {
     const char *name; /* Without "pmu::". */
     const char *pmu;  /* NULL for this host. */
     struct tables tables;
 };
 
 /* Gives false if "pmu::" is unknown. `model` is that of --pmu, or NULL. */
-bool scope_open(struct arena *arena, const struct cpu_model *model, const char *name,
-                struct scope *scope, struct error *error);
+bool shelf_open(struct arena *arena, const struct cpu_model *model, const char *name,
+                struct shelf *shelf, struct error *error);
 
-struct entries catalog_list(struct arena *arena, const struct scope *scope);
+struct entries catalog_list(struct arena *arena, const struct shelf *shelf);
 
-/* The name in the scope that is nearest to the scope's own, or NULL if none is near. */
-const char *catalog_nearest(struct arena *arena, const struct scope *scope);
+/* The name in the shelf that is nearest to the shelf's own, or NULL if none is near. */
+const char *catalog_nearest(struct arena *arena, const struct shelf *shelf);

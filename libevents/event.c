@@ -46,10 +46,10 @@ static bool reads_like_tracepoint(const char *name)
     return tracefs_claims(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
-static bool explain_elsewhere(const struct query *query, const struct scope *scope)
+static bool explain_elsewhere(const struct query *query, const struct shelf *shelf)
 {
     struct tables all = tables_all(query->arena);
-    struct matches matches = matches_find(query->arena, &all, scope->name);
+    struct matches matches = matches_find(query->arena, &all, shelf->name);
     if (matches.count == 0)
         return false;
     /* The tracepoints of "dev" are not AMD's event DEV. */
@@ -57,32 +57,32 @@ static bool explain_elsewhere(const struct query *query, const struct scope *sco
     if (reads_like_tracepoint(query->name) && !match_check(query->arena, matches.items, &unused))
         return false;
     error_set(query->error, "an event of %s, not of %s", matches_owners(query->arena, &matches),
-              scope->pmu ? scope->pmu : "this CPU");
+              shelf->pmu ? shelf->pmu : "this CPU");
     error_remedy(query->error, "--pmu %s can look it up, plan it or replay it",
                  table_owner(matches.items[0].entry.table));
     return true;
 }
 
 /* `tracefs` is what came of taking the name for a tracepoint, with its cause in the error. */
-static enum resolution explain_unknown(const struct query *query, const struct scope *scope,
+static enum resolution explain_unknown(const struct query *query, const struct shelf *shelf,
                                        enum resolution tracefs)
 {
-    if (explain_elsewhere(query, scope))
+    if (explain_elsewhere(query, shelf))
         return RESOLVE_UNSUPPORTED;
     bool is_tracepoint = reads_like_tracepoint(query->name);
     if (is_tracepoint && (tracefs != RESOLVE_INVALID || strpbrk(query->name, "*?[")))
         return tracefs;
-    const char *nearest = catalog_nearest(query->arena, scope);
+    const char *nearest = catalog_nearest(query->arena, shelf);
     struct match match;
-    if (!nearest && match_find_prefix(query->arena, &scope->tables, scope->name, &match))
+    if (!nearest && match_find_prefix(query->arena, &shelf->tables, shelf->name, &match))
         return tabled_resolve(query, &(struct matches){&match, 1});
     if (!nearest && tracefs != RESOLVE_INVALID)
         return tracefs;
     error_set(query->error, "unknown %s", is_tracepoint ? "tracepoint" : "event");
     if (nearest)
         error_remedy(query->error, "did you mean %s?", nearest);
-    else if (scope->pmu)
-        error_remedy(query->error, "pfcount --pmu %s -l lists its events", scope->pmu);
+    else if (shelf->pmu)
+        error_remedy(query->error, "pfcount --pmu %s -l lists its events", shelf->pmu);
     else
         error_remedy(query->error, "pfcount -l lists the events");
     return RESOLVE_INVALID;
@@ -96,15 +96,15 @@ static enum resolution resolve_named(const struct query *query)
         return RESOLVED;
     if (explain_modifier(query))
         return RESOLVE_INVALID;
-    struct scope scope;
-    if (!scope_open(query->arena, query->model, query->name, &scope, query->error))
+    struct shelf shelf;
+    if (!shelf_open(query->arena, query->model, query->name, &shelf, query->error))
         return RESOLVE_INVALID;
-    struct matches matches = matches_find(query->arena, &scope.tables, scope.name);
+    struct matches matches = matches_find(query->arena, &shelf.tables, shelf.name);
     if (matches.count > 0)
         return tabled_resolve(query, &matches);
     struct query spelt_out = *query;
-    spelt_out.name = scope.pmu ? NULL : sysfs_spell_out(query->arena, query->name);
-    return spelt_out.name ? sysfs_resolve(&spelt_out) : explain_unknown(query, &scope, tracefs);
+    spelt_out.name = shelf.pmu ? NULL : sysfs_spell_out(query->arena, query->name);
+    return spelt_out.name ? sysfs_resolve(&spelt_out) : explain_unknown(query, &shelf, tracefs);
 }
 
 static enum resolution resolve(const struct query *query)
@@ -133,14 +133,4 @@ enum resolution event_resolve(struct arena *arena, const struct event_spec *spec
         error_context(error, "%s", spec->name);
     }
     return resolution;
-}
-
-const char *event_name_without_levels(struct arena *arena, const char *name, unsigned *levels)
-{
-    struct modifiers modifiers = {0};
-    const char *stripped = modifiers_strip(arena, name, &modifiers);
-    *levels = modifiers.levels;
-    if (modifiers.guest == modifiers.host)
-        return stripped;
-    return arena_printf(arena, "%s:%s", stripped, modifiers.guest ? "G" : "H");
 }

@@ -47,6 +47,8 @@ struct event {
     size_t encoding_count;
     unsigned levels;   /* Where to count, with the defaults applied. */
     bool levels_asked; /* By a modifier or an option. */
+    bool ignores_levels; /* Its count is the same at any levels that see it at all. */
+    bool is_labelled;    /* A name= term gave `name`. */
     bool exclude_guest, exclude_host;
     const char *unit; /* NULL for a plain count. */
     double scale;     /* Units per count; 1 unless sysfs says otherwise. */
@@ -54,6 +56,7 @@ struct event {
     const char *foreign_model;
     /* For mem:SYMBOL, whose address is known only once the program is loaded; otherwise NULL. */
     const char *symbol;
+    bool has_symbols_length; /* None was typed, so it watches as much of the symbol as it can. */
     struct event_limits limits;
     struct notes notes; /* The model's errata and caveats. */
 };
@@ -83,6 +86,3 @@ enum resolution event_resolve(struct arena *arena, const struct event_spec *spec
 
 /* perf's main name for a generic event or its alias, as "branches"; otherwise NULL. No I/O. */
 const char *generic_event_name(const char *name);
-
-/* Splits "cycles:uk" into its name and levels, which are 0 if it has no such suffix. No I/O. */
-const char *event_name_without_levels(struct arena *arena, const char *name, unsigned *levels);

@@ -84,6 +84,11 @@ bool generic_by_name(const char *name, struct generic_event *event)
     return cache_event_parse(name, &config) && generic_by_config(PERF_TYPE_HW_CACHE, config, event);
 }
 
+bool generic_is_time_or_size(const struct generic_event *event)
+{
+    return event->unit != NULL;
+}
+
 const char *generic_event_name(const char *name)
 {
     struct generic_event event;
@@ -119,6 +124,7 @@ enum resolution generic_resolve(const struct query *query, const struct generic_
     struct encoding encoding = {.type = generic->type, .config = generic->config};
     struct event *event = query_add(query, generic->kind, generic->name, encoding);
     event->unit = generic->unit;
+    event->ignores_levels = generic_is_time_or_size(generic);
     if (generic->kernel_only)
         event_set_kernel_only(event);
     if (generic->kind != EVENT_CORE || devices_hybrid()->count == 0)

@@ -21,6 +21,9 @@ struct generic_event {
 bool generic_by_name(const char *name, struct generic_event *event);
 bool generic_by_config(uint32_t type, uint64_t config, struct generic_event *event);
 
+/* The levels make no difference to such an event. */
+bool generic_is_time_or_size(const struct generic_event *event);
+
 /* Appends the event as this host counts it. */
 enum resolution generic_resolve(const struct query *query, const struct generic_event *generic);
 

@@ -50,7 +50,8 @@ void event_set_kernel_only(struct event *event)
 {
     if (!event->levels_asked)
         event->levels = LEVEL_ALL;
-    else if (!(event->levels & LEVEL_KERNEL))
+    event->ignores_levels = event->levels & LEVEL_KERNEL;
+    if (!event->ignores_levels)
         notes_add(&event->notes, "%s happens in the kernel, so it reads 0 without the level k",
                   event->name);
 }
@@ -70,6 +71,7 @@ enum resolution query_set_unfiltered(const struct query *query, struct event *ev
         notes_add(&event->notes, "%s counts at every level: its PMU cannot tell them apart",
                   event->name);
     event->levels = LEVEL_ALL;
+    event->ignores_levels = true;
     event->exclude_guest = event->exclude_host = false;
     return RESOLVED;
 }

@@ -1,6 +1,5 @@
 #include "libevents/sysfs.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <linux/perf_event.h>
 #include <math.h>
@@ -74,6 +73,21 @@ static const char *canonical_name(struct arena *arena, const struct event *event
     return arena_printf(arena, "%s/%s/", pmu, terms);
 }
 
+static void take_label(const struct terms *terms, struct event *event)
+{
+    event->is_labelled = terms->label != NULL;
+    if (terms->label)
+        event->name = terms->label;
+}
+
+static enum resolution add_software(const struct query *query, const struct generic_event *generic,
+                                    const struct terms *terms)
+{
+    enum resolution resolution = generic_resolve(query, generic);
+    take_label(terms, &query->events->items[query->events->count - 1]);
+    return resolution;
+}
+
 static enum resolution add_event(const struct query *query, const struct strings *devices,
                                  const struct terms *terms)
 {
@@ -84,8 +98,7 @@ static enum resolution add_event(const struct query *query, const struct strings
         (terms->event && !read_scale_and_unit(arena, first, terms->event, event, query->error)))
         return RESOLVE_UNSUPPORTED;
     event->canonical = canonical_name(arena, event);
-    if (terms->label)
-        event->name = terms->label;
+    take_label(terms, event);
     if (event->kind == EVENT_UNCORE)
         device_limit_boxes(arena, host_model(), event);
     if (event->kind != EVENT_CORE)
@@ -116,9 +129,9 @@ enum resolution sysfs_resolve(const struct query *query)
     if (!terms_parse(query->arena, devices.items[0], text, &terms, query->error))
         return RESOLVE_INVALID;
     struct generic_event generic;
-    if (text_same(devices.items[0], "software") && !terms.label &&
+    if (text_same(devices.items[0], "software") &&
         generic_by_config(PERF_TYPE_SOFTWARE, terms.encoding.config, &generic))
-        return generic_resolve(query, &generic);
+        return add_software(query, &generic, &terms);
     return add_event(query, &devices, &terms);
 }
 
@@ -126,9 +139,7 @@ const char *sysfs_spell_out(struct arena *arena, const char *name)
 {
     if (!*name || strpbrk(name, "./:"))
         return NULL;
-    char *lower = arena_strdup(arena, name);
-    for (char *letter = lower; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *lower = text_lower(arena, name);
     const struct strings *all = devices_all();
     for (size_t i = 0; i < all->count; i++)
         if (access(host_path(arena, DEVICES "/%s/events/%s", all->items[i], lower), F_OK) == 0)

@@ -87,6 +87,8 @@ static bool add_tracepoint(const struct query *query, const char *mount, const c
     /* A system call's tracepoint sees the caller's registers, so it counts at user level too. */
     if (!event->levels_asked || !text_begins(name, "syscalls:"))
         event_set_kernel_only(event);
+    else
+        event->ignores_levels = event->levels & LEVEL_USER;
     return true;
 }
 

@@ -2,78 +2,72 @@
 
 #include <signal.h>
 
-#include "pfcount/cmd_plan.h"
-#include "pfcount/judge.h"
 #include "pfcount/publish.h"
+#include "pfcount/report/plan.h"
 #include "pfcount/say.h"
 #include "pfcount/series.h"
+#include "pfcount/setting.h"
 
 enum {
     MIB_BITS = 20
 };
 
-struct count_job {
-    const struct request *request;
-    struct measurement main;
-    struct measurement live; /* Under --reconcile, what the simulation is held against. */
-    struct result *baseline;
+struct counting {
+    const struct job *job;
+    struct setting setting;
     struct publisher publisher;
     struct progress progress;
 };
 
 static void on_interval(void *context, const struct batch *batch, double seconds)
 {
-    struct count_job *job = context;
-    struct rows rows = tally_interval(job->main.tally, batch, seconds);
-    progress_clear(&job->progress);
-    publish_interval(&job->publisher, &rows);
-    job->main.source.listener.is_gone = job->publisher.output.has_failed;
+    struct counting *counting = context;
+    struct measurement *main = &counting->setting.main;
+    struct rows rows = tally_interval(main->tally, batch, seconds);
+    progress_clear(&counting->progress);
+    publish_interval(&counting->publisher, &rows);
+    main->source.listener.is_gone = counting->publisher.output.has_failed;
 }
 
 static void on_progress(void *context, uint64_t done, uint64_t total)
 {
-    struct count_job *job = context;
-    progress_show(&job->progress, done >> MIB_BITS, total >> MIB_BITS, "MiB");
+    struct counting *counting = context;
+    progress_show(&counting->progress, done >> MIB_BITS, total >> MIB_BITS, "MiB");
 }
 
-static bool prepare(struct count_job *job, struct source context, struct error *error)
+static bool prepare(struct counting *counting, struct arena *arena, struct error *error)
 {
-    const struct request *request = job->request;
-    if (!baseline_load(context.arena, request, &job->baseline, error) ||
-        (request->reconcile && !measurement_open(&job->live, SOURCE_LIVE, context, error)))
+    struct source_listener listener = {counting, on_interval, on_progress, false};
+    const struct measurement *main = &counting->setting.main;
+    if (!setting_open(&counting->setting, arena, counting->job, listener, error))
         return false;
-    context.listener = (struct source_listener){job, on_interval, on_progress, false};
-    struct measurement *main = &job->main;
-    if (!measurement_open(main, request->reconcile ? SOURCE_SIMULATE : request->source, context,
-                          error) ||
-        !baseline_check(request, job->baseline, &main->result, &main->source.quantities, error))
-        return false;
-    if (request->verbose)
-        plan_describe(&main->source, stderr);
-    return publisher_open(&job->publisher, request, &main->result, error);
+    if (counting->job->shows_plan)
+        plan_print_text(&main->source, stderr);
+    return publisher_open(&counting->publisher, counting->job, main->result, error);
 }
 
 /* Prints whatever was counted, even after an error. */
-static int run_and_publish(struct count_job *job)
+static int run_and_publish(struct counting *counting)
 {
+    const struct job *job = counting->job;
+    struct setting *setting = &counting->setting;
     struct error error;
-    struct series series = {job->request->reconcile ? &job->live : &job->main, &job->progress, 0,
-                            0};
+    struct series series = {job->reconciles ? &setting->live : &setting->main, &counting->progress, 0, 0};
     bool ran = series_run(&series, &error);
-    if (job->request->reconcile && series.status == 0) {
-        job->baseline = &job->live.result;
-        series = (struct series){&job->main, &job->progress, 0, 0};
+    if (job->reconciles && series.status == 0) {
+        setting->baseline = setting->live.result;
+        series = (struct series){&setting->main, &counting->progress, 0, 0};
         ran = series_run(&series, &error);
     }
-    struct result *result = &series.measurement->result;
-    job->publisher.report.result = result;
-    if (series.runs_counted > 0 || job->publisher.output.is_begun) {
-        series.status =
-            publish_result(&job->publisher, job->request, result, job->baseline, series.status);
+    struct result *result = series.measurement->result;
+    if (series.runs_counted > 0 || counting->publisher.report.begun) {
+        struct conclusion conclusion;
+        conclude(&conclusion, job, result, setting->baseline, series.status);
+        series.status = publish_result(&counting->publisher, result, &conclusion);
     } else {
         if (ran)
             say_notes(result->notes);
-        output_close(&job->publisher.output);
+        output_close(&counting->publisher.output);
     }
     if (!ran)
         say_error(&error);
@@ -90,18 +84,14 @@ static void die_of_sigint(void)
     sigprocmask(SIG_UNBLOCK, &sigint, NULL);
 }
 
-int cmd_count(struct arena *arena, const struct request *request)
+int cmd_count(struct arena *arena, const struct job *job)
 {
-    struct notes notes = {.arena = arena};
-    struct source context = {.arena = arena, .request = request, .notes = &notes};
-    context.launcher = launcher_new(arena, request, &notes);
-    struct count_job job = {.request = request};
+    struct counting counting = {.job = job};
     struct error error;
-    int status = prepare(&job, context, &error) ? run_and_publish(&job) : say_error(&error);
-    measurement_close(&job.main);
-    measurement_close(&job.live);
-    bool got_sigint = launcher_interrupted(context.launcher) == SIGINT;
-    launcher_close(context.launcher);
+    int status = prepare(&counting, arena, &error) ? run_and_publish(&counting) : say_error(&error);
+    struct launcher *launcher = counting.setting.launcher;
+    bool got_sigint = launcher && launcher_interrupted(launcher) == SIGINT;
+    setting_close(&counting.setting);
     if (got_sigint)
         die_of_sigint();
     return status;

@@ -1,7 +1,7 @@
 /* Counting, from any source. */
 #pragma once
 
-#include "pfcount/request/request.h"
+#include "pfcount/job/job.h"
 
 /* Returns the exit status. */
-int cmd_count(struct arena *arena, const struct request *request);
+int cmd_count(struct arena *arena, const struct job *job);

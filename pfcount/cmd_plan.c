@@ -1,39 +1,32 @@
 #include "pfcount/cmd_plan.h"
 
-#include "pfcount/measurement.h"
-#include "pfcount/report/escape.h"
 #include "pfcount/report/plan.h"
 #include "pfcount/say.h"
+#include "pfcount/setting.h"
 #include "pfcount/source/live/live.h"
 
-void plan_describe(const struct source *source, FILE *out)
+/* Gives the status of a command that cannot be run, or 0. --prepare may yet build it. */
+static int check_programs(struct arena *arena, const struct job *job, struct error *error)
 {
-    if (source->ops == &live_source) {
-        plan_print_text(source->arena, &live_state(source)->plan, &live_state(source)->roster, out);
-        return;
-    }
-    for (size_t i = 0; i < source->quantities.count; i++)
-        if (!source->quantities.items[i].hidden)
-            fprintf(out, "%s: %s\n", source->ops->name,
-                    escape_plain(source->arena, source->quantities.items[i].name));
+    struct outcome outcome = {0};
+    for (size_t i = 0; i < job->cases.count && !job->schedule.prepare; i++)
+        if (!program_find(arena, job->cases.items[i].argv[0], &outcome, error))
+            break;
+    return outcome.exit_status;
 }
 
-int cmd_plan(struct arena *arena, const struct request *request, FILE *out, struct error *error)
+int cmd_plan(struct arena *arena, const struct job *job, FILE *out, struct error *error)
 {
-    struct notes notes = {.arena = arena};
-    struct source context = {.arena = arena, .request = request, .notes = &notes};
-    context.launcher = launcher_new(arena, request, &notes);
-    struct measurement measurement = {0};
-    bool planned = measurement_open(&measurement, SOURCE_LIVE, context, error);
-    if (planned) {
-        const struct live *live = live_state(&measurement.source);
-        say_notes(&notes);
-        if (request->output.format == FORMAT_JSON)
-            plan_print_json(arena, &live->plan, &live->roster, &notes, out);
-        else
-            plan_print_text(arena, &live->plan, &live->roster, out);
+    struct setting setting = {0};
+    const struct source *source = &setting.main.source;
+    int status = setting_open(&setting, arena, job, (struct source_listener){0}, error) &&
+                         live_rehearse(source, error)
+                     ? check_programs(arena, job, error)
+                     : STATUS_FAILED;
+    if (status == 0) {
+        say_notes(&setting.notes);
+        (job->output.format == FORMAT_JSON ? plan_print_json : plan_print_text)(source, out);
     }
-    measurement_close(&measurement);
-    launcher_close(context.launcher);
-    return planned ? 0 : STATUS_FAILED;
+    setting_close(&setting);
+    return status;
 }

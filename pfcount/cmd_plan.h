@@ -1,11 +1,8 @@
-/* --check-events-only, and the plan that -v shows. */
+/* --check-events-only: all that a count does, up to the release of the command. */
 #pragma once
 
 #include <stdio.h>
 
-#include "pfcount/source/source.h"
+#include "pfcount/job/job.h"
 
-int cmd_plan(struct arena *arena, const struct request *request, FILE *out, struct error *error);
-
-/* Of a source that is open. */
-void plan_describe(const struct source *source, FILE *out);
+int cmd_plan(struct arena *arena, const struct job *job, FILE *out, struct error *error);

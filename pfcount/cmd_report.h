@@ -1,7 +1,7 @@
 /* --report. */
 #pragma once
 
-#include "pfcount/request/request.h"
+#include "pfcount/job/job.h"
 
 /* Returns the exit status. */
-int cmd_report(struct arena *arena, const struct request *request);
+int cmd_report(struct arena *arena, const struct job *job);

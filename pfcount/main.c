@@ -8,6 +8,7 @@
 #include "pfcount/lookup/lookup.h"
 #include "pfcount/publish.h"
 #include "pfcount/request/help.h"
+#include "pfcount/request/settle.h"
 #include "pfcount/say.h"
 
 /*
@@ -23,32 +24,32 @@ static void reserve_standard_streams(void)
             open("/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
-static int print_help_or_version(struct arena *arena, const struct request *request, FILE *out,
+static int print_help_or_version(struct arena *arena, const struct job *job, FILE *out,
                                  struct error *error)
 {
     (void)arena;
     (void)error;
-    if (request->mode == MODE_HELP)
+    if (job->mode == MODE_HELP)
         help_print(out);
     else
         fputs(PACKAGE_STRING "\n", out);
     return 0;
 }
 
-static int run_mode(struct arena *arena, const struct request *request)
+static int run_mode(struct arena *arena, const struct job *job)
 {
-    switch (request->mode) {
+    switch (job->mode) {
     case MODE_COUNT:
-        return cmd_count(arena, request);
+        return cmd_count(arena, job);
     case MODE_REPORT:
-        return cmd_report(arena, request);
+        return cmd_report(arena, job);
     case MODE_PLAN:
-        return publish_text(arena, request, cmd_plan);
+        return publish_text(arena, job, cmd_plan);
     case MODE_HELP:
     case MODE_VERSION:
-        return publish_text(arena, &(struct request){.mode = request->mode}, print_help_or_version);
+        return publish_text(arena, job, print_help_or_version);
     default:
-        return publish_text(arena, request, cmd_lookup);
+        return publish_text(arena, job, cmd_lookup);
     }
 }
 
@@ -56,10 +57,10 @@ int main(int argc, char **argv)
 {
     /* Static, so that it need not be released: freeing it piece by piece would only cost time. */
     static struct arena arena;
-    struct request request;
+    struct job job;
     struct error error;
     reserve_standard_streams();
-    if (!request_parse(&arena, argc, argv, &request, &error))
+    if (!settle_job(&arena, argc, argv, &job, &error))
         return say_error(&error);
-    return run_mode(&arena, &request);
+    return run_mode(&arena, &job);
 }

@@ -5,13 +5,12 @@
 #include "pfcount/source/source.h"
 
 struct measurement {
-    struct selection selection;
     struct source source;
-    struct result result;
+    struct result *result;
     struct tally *tally;
 };
 
-/* `context` has the source's arena, request, launcher and notes. */
+/* `context` has the source's arena, job, atlas, launcher and notes. */
 bool measurement_open(struct measurement *measurement, enum source_kind kind, struct source context,
                       struct error *error);
 /* Safe on a zeroed measurement, and after an open that failed. */

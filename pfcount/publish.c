@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "pfcount/judge.h"
 #include "pfcount/report/words.h"
 #include "pfcount/say.h"
 
@@ -15,16 +14,16 @@ static bool wants_colour(void)
     return (!refusal || !refusal[0]) && (!terminal || strcmp(terminal, "dumb") != 0);
 }
 
-bool publisher_open(struct publisher *publisher, const struct request *request,
+bool publisher_open(struct publisher *publisher, const struct job *job,
                     const struct result *result, struct error *error)
 {
-    if (!output_open(&publisher->output, result->arena, request, error))
+    if (!output_open(&publisher->output, result->arena, job, error))
         return false;
-    bool may_draw = request->repeat > 1 || request->command_count > 1 || request->baseline ||
-                    request->reconcile || request->mode == MODE_REPORT;
+    bool may_draw = job->schedule.repeat > 1 || job->cases.count > 1 || job->baseline ||
+                    job->reconciles || job->mode == MODE_REPORT;
     bool terminal = may_draw && isatty(publisher->output.fd);
     publisher->report = (struct report){
-        .options = &request->output,
+        .options = &job->output,
         .result = result,
         .terminal = terminal,
         .colour = terminal && wants_colour(),
@@ -41,67 +40,53 @@ static FILE *begin_piece(struct publisher *publisher)
 
 void publish_interval(struct publisher *publisher, const struct rows *rows)
 {
-    FILE *piece = begin_piece(publisher);
-    report_interval(&publisher->report, piece, rows);
-    output_commit(&publisher->output, piece);
-}
-
-static int check_values(const struct result *result, struct error *error)
-{
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++) {
-        if (!quality_has_value(row->quality) && !row->may_be_missing) {
-            error_set(error, "%s has no value: %s", row->event,
-                      row->reason ? row->reason : quality_name(row->quality));
-            return STATUS_FAILED;
-        }
-    }
-    return 0;
+    report_interval(&publisher->report, begin_piece(publisher), rows);
+    output_commit(&publisher->output, false);
 }
 
 /* These formats have nothing but rows. */
-static void note_times(const struct output_request *options, const struct result *result)
+static void note_times(const struct output_spec *options, const struct result *result)
 {
     bool has_no_room = options->format == FORMAT_CSV || options->format == FORMAT_JSONL ||
                        options->format == FORMAT_PERF;
-    for (size_t i = 0; options->show_time && has_no_room && i < result->command_count; i++)
+    for (size_t i = 0; options->show_time && has_no_room && i < result->case_count; i++)
         notes_add(result->notes, "command %zu: %s", i,
-                  words_times(result->arena, &result->commands[i].outcome));
+                  words_times(result->arena, &result->cases[i]));
 }
 
-int publish_result(struct publisher *publisher, const struct request *request,
-                   struct result *result, const struct result *baseline, int status)
+/* Otherwise a second try would pass. */
+static void keep_baseline(struct output *output, const struct result *result)
 {
-    struct error error;
-    int verdict = result_judge(request, result, baseline, &error);
-    if (verdict != STATUS_FAILED && check_values(result, &error) != 0)
-        verdict = STATUS_FAILED;
-    note_times(&request->output, result);
-    say_notes(result->notes);
-    FILE *piece = begin_piece(publisher);
-    report_finish(&publisher->report, piece);
-    output_commit(&publisher->output, piece);
-    if (status == 0 && verdict != 0)
-        say_error(&error);
-    if (!output_close(&publisher->output))
-        return STATUS_FAILED;
-    return status != 0 ? status : verdict;
+    const char *path = arena_printf(result->arena, "%s.rejected", output->path);
+    notes_add(result->notes, "the baseline %s is kept, and this result is in %s", output->path, path);
+    output_divert(output, path);
 }
 
-int publish_text(struct arena *arena, const struct request *request, text_printer *print)
+int publish_result(struct publisher *publisher, const struct result *result,
+                   const struct conclusion *conclusion)
+{
+    if (publisher->output.is_baseline && !conclusion->is_sound)
+        keep_baseline(&publisher->output, result);
+    note_times(publisher->report.options, result);
+    say_notes(result->notes);
+    publisher->report.result = result;
+    report_finish(&publisher->report, begin_piece(publisher));
+    output_commit(&publisher->output, true);
+    if (conclusion->has_error)
+        say_error(&conclusion->error);
+    return output_close(&publisher->output) ? conclusion->status : STATUS_FAILED;
+}
+
+int publish_text(struct arena *arena, const struct job *job, text_printer *print)
 {
     struct error error;
     struct output output;
-    if (!output_open(&output, arena, request, &error))
+    if (!output_open(&output, arena, job, &error))
         return say_error(&error);
-    FILE *piece = output_begin(&output);
-    int status = print(arena, request, piece, &error);
-    if (status == 0) {
-        output_commit(&output, piece);
-    } else {
-        fclose(piece);
-        free(output.piece);
+    int status = print(arena, job, output_begin(&output), &error);
+    if (status == 0)
+        output_commit(&output, true);
+    else
         say_error(&error);
-    }
     return output_close(&output) ? status : STATUS_FAILED;
 }

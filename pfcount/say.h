@@ -5,8 +5,8 @@
 #include "base/notes.h"
 
 enum {
+    STATUS_PAST_LIMIT = 124,
     STATUS_FAILED = 125,
-    STATUS_SIGNALLED = 128,
 };
 
 /* Returns STATUS_FAILED. */

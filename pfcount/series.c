@@ -15,8 +15,8 @@ struct run {
 static void note_stop(const struct series *series, struct run run, const struct outcome *outcome)
 {
     const struct source *source = &series->measurement->source;
-    const char *line =
-        source->request->commands ? source->request->commands[run.command].line : NULL;
+    const struct commands *cases = &source->job->cases;
+    const char *line = cases->count > 0 ? cases->items[run.command].line : NULL;
     const char *what =
         outcome->interrupted_by
             ? "was interrupted"
@@ -29,7 +29,7 @@ static void note_stop(const struct series *series, struct run run, const struct 
 
 static void stop(struct series *series, struct run run, const struct outcome *outcome)
 {
-    bool is_own_status = series->measurement->source.request->command_count > 0 && run.total == 1;
+    bool is_own_status = series->measurement->source.job->cases.count > 0 && run.total == 1;
     series->status = outcome->exit_status != 0 || is_own_status
                          ? outcome->exit_status
                          : STATUS_SIGNALLED + outcome->interrupted_by;
@@ -41,22 +41,23 @@ static bool run_once(struct series *series, struct run run, struct outcome *outc
                      struct error *error)
 {
     struct source *source = &series->measurement->source;
-    const struct request *request = source->request;
+    const struct job *job = source->job;
     if (run.total > 1)
         progress_show(series->progress, run.number, run.total, "runs");
     if (!launcher_prepare(source->launcher, outcome, error))
         return false;
-    if (run.number > 0 || request->prepare)
+    if (run.number > 0 || job->schedule.prepare)
         outcome->interrupted_by = launcher_interrupted(source->launcher);
     if (outcome->interrupted_by)
         return true;
     struct arena arena = {0};
     struct batch batch = {.arena = &arena};
-    const struct command *command = request->commands ? &request->commands[run.command] : NULL;
+    const struct command *command = job->cases.count > 0 ? &job->cases.items[run.command] : NULL;
     bool ran = source->ops->run(source, command, &batch, outcome, error);
     /* A run that was cut short would spoil a mean, but is better than no result at all. */
     if (ran && !run.is_warmup && (!outcome_ends_runs(outcome) || series->runs_counted == 0)) {
         tally_add_run(series->measurement->tally, run.command, &batch, outcome);
+        result_add_ending(series->measurement->result, run.command, outcome, true);
         series->runs_counted++;
     }
     arena_release(&arena);
@@ -65,18 +66,21 @@ static bool run_once(struct series *series, struct run run, struct outcome *outc
 
 bool series_run(struct series *series, struct error *error)
 {
-    const struct request *request = series->measurement->source.request;
-    struct result *result = &series->measurement->result;
-    size_t commands = MAX(request->command_count, 1);
-    struct run run = {.total = commands * ((size_t)request->warmup + request->repeat)};
+    const struct job *job = series->measurement->source.job;
+    struct result *result = series->measurement->result;
+    size_t commands = MAX(job->cases.count, 1);
+    struct run run = {.total = commands * ((size_t)job->schedule.warmup + job->schedule.repeat)};
     struct outcome outcome = {0};
     bool ran = true;
     for (; run.number < run.total; run.number++) {
         /* Each round starts one command further on, so that drift favours none. */
         size_t round = run.number / commands;
         run.command = (run.number + round) % commands;
-        run.is_warmup = round < request->warmup;
+        run.is_warmup = round < job->schedule.warmup;
+        size_t counted = series->runs_counted;
         ran = run_once(series, run, &outcome, error);
+        if (ran && outcome_ends_runs(&outcome) && series->runs_counted == counted)
+            result_add_ending(result, run.command, &outcome, false);
         if (!ran || outcome_ends_runs(&outcome))
             break;
     }
@@ -86,7 +90,7 @@ bool series_run(struct series *series, struct error *error)
     else if (outcome_ends_runs(&outcome))
         stop(series, run, &outcome);
     tally_finish(series->measurement->tally);
-    if (series->status != 0 && result->command_count > 0)
-        result->commands[run.command].outcome.exit_status = series->status;
+    if (series->status != 0 && result->case_count > 0)
+        result->cases[run.command].exit_status = series->status;
     return ran;
 }

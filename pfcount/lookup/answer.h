@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "libevents/event.h"
-#include "pfcount/metric/metric.h"
+#include "pfcount/job/job.h"
 #include "pfcount/perf/host.h"
 
 enum countable {
@@ -64,4 +64,4 @@ struct lookup_host {
 void lookup_print_text(FILE *out, struct arena *arena, const struct lookup *lookup);
 void lookup_print_json(FILE *out, struct arena *arena, const struct lookup *lookup);
 void lookup_print_host_text(FILE *out, struct arena *arena, const struct lookup_host *host);
-void lookup_print_host_json(FILE *out, struct arena *arena, const struct lookup_host *host);
+void lookup_print_host_json(FILE *out, const struct lookup_host *host);

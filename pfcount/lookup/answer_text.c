@@ -86,7 +86,7 @@ static void print_metric(const struct printer *printer, const struct metric *met
 {
     line(printer, "Name", "%s", metric->name);
     optional_line(printer, "PMU", metric->model);
-    line(printer, "Formula", "%s", metric->formula);
+    line(printer, "Formula", "%s", metric_written_out(printer->arena, metric));
     optional_line(printer, "Desc", metric->description);
     optional_line(printer, "Unit", metric->unit);
     optional_line(printer, "Group", metric->group);
@@ -118,7 +118,7 @@ static void print_list(const struct printer *printer, const struct lookup *looku
     for (size_t i = 0; i < lookup->metrics.count; i++) {
         const struct metric *metric = &lookup->metrics.items[i];
         fprintf(printer->out, "%s = %s", escape_plain(printer->arena, metric->name),
-                escape_plain(printer->arena, metric->formula));
+                escape_plain(printer->arena, metric_written_out(printer->arena, metric)));
         if (metric->group)
             fprintf(printer->out, " # in %s", escape_plain(printer->arena, metric->group));
         fputc('\n', printer->out);

@@ -34,41 +34,41 @@ static void add_names(struct arena *arena, const struct search *search, struct l
     }
 }
 
-static int look_up_events(struct arena *arena, const struct request *request,
-                          const struct cpu_model *model, FILE *out, struct error *error)
+static int look_up_events(struct arena *arena, const struct job *job, FILE *out, struct error *error)
 {
     struct event_spec spec = {
-        .name = text_trim(arena_strdup(arena, request->pattern ? request->pattern : "")),
-        .levels = request->levels,
+        .name = text_trim(arena_strdup(arena, job->pattern ? job->pattern : "")),
+        .levels = job->scope.levels,
     };
     struct events events = {0};
-    struct search search = {request, .query = query_make(arena, &spec, model, &events, error)};
-    bool is_list = request->mode != MODE_EVENT_INFO;
+    struct search search = {job->selection.metric_files, .query = query_make(arena, &spec, job->model, &events, error)};
+    bool is_list = job->mode != MODE_EVENT_INFO;
     enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
     if (status != SEARCH_FOUND)
         return (int)status;
-    struct lookup lookup = {.mode = request->mode, .metrics = search.metrics};
+    struct lookup lookup = {.mode = job->mode, .metrics = search.metrics};
     (is_list ? add_names : add_blocks)(arena, &search, &lookup);
-    (request->output.format == FORMAT_JSON ? lookup_print_json : lookup_print_text)(out, arena,
+    (job->output.format == FORMAT_JSON ? lookup_print_json : lookup_print_text)(out, arena,
                                                                                     &lookup);
     return 0;
 }
 
-static bool check_pattern(const struct request *request, struct error *error)
+static bool check_pattern(const struct job *job, struct error *error)
 {
-    return !request->pattern || strlen(request->pattern) <= MAX_EVENT_NAME ||
+    return !job->pattern || strlen(job->pattern) <= MAX_EVENT_NAME ||
            error_set(error, "the pattern is longer than %d bytes", MAX_EVENT_NAME);
 }
 
-int cmd_lookup(struct arena *arena, const struct request *request, FILE *out, struct error *error)
+int cmd_lookup(struct arena *arena, const struct job *job, FILE *out, struct error *error)
 {
-    const struct cpu_model *model = request->pmu ? model_named(arena, request->pmu, error) : NULL;
-    if ((request->pmu && !model) || !check_pattern(request, error))
+    if (!check_pattern(job, error))
         return SEARCH_BAD_INPUT;
-    if (request->mode != MODE_HOST_INFO)
-        return look_up_events(arena, request, model, out, error);
-    struct lookup_host host = lookup_host(arena, model);
-    (request->output.format == FORMAT_JSON ? lookup_print_host_json
-                                           : lookup_print_host_text)(out, arena, &host);
+    if (job->mode != MODE_HOST_INFO)
+        return look_up_events(arena, job, out, error);
+    struct lookup_host host = lookup_host(arena, job->model);
+    if (job->output.format == FORMAT_JSON)
+        lookup_print_host_json(out, &host);
+    else
+        lookup_print_host_text(out, arena, &host);
     return 0;
 }

@@ -10,6 +10,7 @@
 #include "libevents/sysfs.h"
 #include "libevents/tabled.h"
 #include "libevents/tracefs.h"
+#include "pfcount/metric/catalogue.h"
 
 /* Picks entries by their code, or by a regex and the attributes that follow it. */
 struct filter {
@@ -74,10 +75,10 @@ static bool has_attributes(struct arena *arena, const struct match *match, struc
                                    match_check(arena, match, error)));
 }
 
-static void add_passing(struct search *search, const struct scope *scope,
+static void add_passing(struct search *search, const struct shelf *shelf,
                         const struct filter *filter)
 {
-    struct entries entries = catalog_list(search->query.arena, scope);
+    struct entries entries = catalog_list(search->query.arena, shelf);
     struct error unused;
     for (const struct entry *entry = entries.items; entry < entries.items + entries.count;
          entry++) {
@@ -90,34 +91,34 @@ static void add_passing(struct search *search, const struct scope *scope,
     }
 }
 
-static void add_passing_anywhere(struct search *search, const struct scope *scope,
+static void add_passing_anywhere(struct search *search, const struct shelf *shelf,
                                  const struct filter *filter)
 {
-    add_passing(search, scope, filter);
-    if (has_found(search) || scope->pmu)
+    add_passing(search, shelf, filter);
+    if (has_found(search) || shelf->pmu)
         return;
-    struct scope everywhere = {.pmu = "any CPU", .tables = tables_all(search->query.arena)};
+    struct shelf everywhere = {.pmu = "any CPU", .tables = tables_all(search->query.arena)};
     add_passing(search, &everywhere, filter);
     search->elsewhere = true;
 }
 
 /* Under --pmu or "pmu::", the built-in metrics are only that model's. */
-static bool is_in_scope(const struct metric *metric, const struct scope *scope)
+static bool is_on_shelf(const struct metric *metric, const struct shelf *shelf)
 {
-    return !scope->pmu || metric->origin || (metric->model && text_same(metric->model, scope->pmu));
+    return !shelf->pmu || metric->origin || (metric->model && text_same(metric->model, shelf->pmu));
 }
 
-/* Without a regex, takes those with the scope's very name. */
-static bool add_metrics(struct search *search, const struct scope *scope, const regex_t *regex)
+/* Without a regex, takes those with the shelf's very name. */
+static bool add_metrics(struct search *search, const struct shelf *shelf, const regex_t *regex)
 {
     struct metrics known = {0};
-    if (!metrics_known(search->query.arena, search->request, &known, search->query.error))
+    if (!metrics_known(search->query.arena, search->metric_files, &known, search->query.error))
         return false;
     for (const struct metric *metric = known.items; metric < known.items + known.count; metric++) {
-        bool wanted = regex ? is_in_scope(metric, scope) &&
+        bool wanted = regex ? is_on_shelf(metric, shelf) &&
                                   (passes(regex, metric->name) || passes(regex, metric->group))
-                            : text_same(metric->name, scope->name) ||
-                                  (metric->group && text_same(metric->group, scope->name));
+                            : text_same(metric->name, shelf->name) ||
+                                  (metric->group && text_same(metric->group, shelf->name));
         if (wanted)
             *ARENA_PUSH(search->query.arena, search->metrics.items, search->metrics.count) =
                 *metric;
@@ -125,16 +126,16 @@ static bool add_metrics(struct search *search, const struct scope *scope, const 
     return true;
 }
 
-static enum search_status search_regex(struct search *search, const struct scope *scope,
+static enum search_status search_regex(struct search *search, const struct shelf *shelf,
                                        const char *pattern, struct event_choice choice)
 {
     struct filter filter = {.choice = choice};
     if (!compile(pattern, &filter.regex, search->query.error))
         return SEARCH_BAD_INPUT;
-    bool ok = choice.attribute_count > 0 || add_metrics(search, scope, &filter.regex);
+    bool ok = choice.attribute_count > 0 || add_metrics(search, shelf, &filter.regex);
     /* Only the kernel's names have colons, so no other CPU can have what such a pattern means. */
     if (ok)
-        (find_colon(pattern) ? add_passing : add_passing_anywhere)(search, scope, &filter);
+        (find_colon(pattern) ? add_passing : add_passing_anywhere)(search, shelf, &filter);
     regfree(&filter.regex);
     if (!ok)
         return SEARCH_BAD_INPUT;
@@ -144,14 +145,14 @@ static enum search_status search_regex(struct search *search, const struct scope
 enum search_status search_list(struct search *search)
 {
     const struct query *query = &search->query;
-    struct scope scope;
-    if (!scope_open(query->arena, query->model, query->spec->name, &scope, query->error))
+    struct shelf shelf;
+    if (!shelf_open(query->arena, query->model, query->spec->name, &shelf, query->error))
         return SEARCH_BAD_INPUT;
-    enum search_status status = search_regex(search, &scope, scope.name, (struct event_choice){0});
+    enum search_status status = search_regex(search, &shelf, shelf.name, (struct event_choice){0});
     if (status != SEARCH_NOTHING)
         return status;
     error_set(query->error, "no event or metric matches '%s'", query->spec->name);
-    if (find_colon(scope.name))
+    if (find_colon(shelf.name))
         tracefs_usable(query->arena, query->error);
     return SEARCH_NOTHING;
 }
@@ -224,46 +225,46 @@ static enum search_status add_exact(struct search *search, const struct matches 
     return SEARCH_BAD_INPUT;
 }
 
-static enum search_status search_exact(struct search *search, const struct scope *scope)
+static enum search_status search_exact(struct search *search, const struct shelf *shelf)
 {
     const struct query *query = &search->query;
-    struct matches matches = matches_find(query->arena, &scope->tables, scope->name);
+    struct matches matches = matches_find(query->arena, &shelf->tables, shelf->name);
     if (matches.count > 0)
         return add_exact(search, &matches);
-    if (!add_metrics(search, scope, NULL))
+    if (!add_metrics(search, shelf, NULL))
         return SEARCH_BAD_INPUT;
-    if (has_found(search) || scope->pmu)
+    if (has_found(search) || shelf->pmu)
         return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
-    const char *spelt_out = sysfs_spell_out(query->arena, scope->name);
+    const char *spelt_out = sysfs_spell_out(query->arena, shelf->name);
     if (spelt_out)
         return add_resolving(search, spelt_out);
     struct tables all = tables_all(query->arena);
-    matches = matches_find(query->arena, &all, scope->name);
+    matches = matches_find(query->arena, &all, shelf->name);
     search->elsewhere = matches.count > 0;
     return search->elsewhere ? add_exact(search, &matches) : SEARCH_NOTHING;
 }
 
-static enum search_status search_code(struct search *search, const struct scope *scope,
+static enum search_status search_code(struct search *search, const struct shelf *shelf,
                                       uint64_t code)
 {
-    add_passing_anywhere(search, scope, &(struct filter){.by_code = true, .code = code});
+    add_passing_anywhere(search, shelf, &(struct filter){.by_code = true, .code = code});
     if (has_found(search))
         return SEARCH_FOUND;
-    error_set(search->query.error, "no event has the code %s", scope->name);
+    error_set(search->query.error, "no event has the code %s", shelf->name);
     return SEARCH_NOTHING;
 }
 
 /* A tracepoint's name has a colon; failing that, as in pfmon, a colon ends the regex. */
-static enum search_status search_inexact(struct search *search, const struct scope *scope)
+static enum search_status search_inexact(struct search *search, const struct shelf *shelf)
 {
     const struct query *query = &search->query;
-    enum search_status status = search_regex(search, scope, scope->name, (struct event_choice){0});
-    const char *colon = find_colon(scope->name);
+    enum search_status status = search_regex(search, shelf, shelf->name, (struct event_choice){0});
+    const char *colon = find_colon(shelf->name);
     if (status == SEARCH_NOTHING && colon) {
-        const char *head = arena_strndup(query->arena, scope->name, (size_t)(colon - scope->name));
+        const char *head = arena_strndup(query->arena, shelf->name, (size_t)(colon - shelf->name));
         status = generic_event_name(head)
                      ? add_resolving(search, head)
-                     : search_regex(search, scope, head, choice_parse(query->arena, colon));
+                     : search_regex(search, shelf, head, choice_parse(query->arena, colon));
     }
     /* Counting it would fail too, with the nearest name or the models that have it. */
     if (status == SEARCH_NOTHING && resolve_pattern(query) == RESOLVED)
@@ -288,12 +289,12 @@ enum search_status search_event_info(struct search *search)
         return add_resolving(search, query->name);
     if (tracefs_claims(query->name) && tracefs_resolve(query) == RESOLVED)
         return add_resolved(search, query->name);
-    struct scope scope;
-    if (!scope_open(query->arena, query->model, query->name, &scope, query->error))
+    struct shelf shelf;
+    if (!shelf_open(query->arena, query->model, query->name, &shelf, query->error))
         return SEARCH_BAD_INPUT;
     uint64_t code = 0;
-    if (text_to_u64(scope.name, &code))
-        return search_code(search, &scope, code);
-    enum search_status status = search_exact(search, &scope);
-    return status == SEARCH_NOTHING ? search_inexact(search, &scope) : status;
+    if (text_to_u64(shelf.name, &code))
+        return search_code(search, &shelf, code);
+    enum search_status status = search_exact(search, &shelf);
+    return status == SEARCH_NOTHING ? search_inexact(search, &shelf) : status;
 }

@@ -12,7 +12,7 @@ enum search_status {
 };
 
 struct search {
-    const struct request *request;
+    struct strings metric_files;
     struct query query; /* The pattern, taken as an event's name. */
     /* For an entry without a table, the choice's name is the text that resolves to it. */
     struct matches matches;

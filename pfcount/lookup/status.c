@@ -1,6 +1,7 @@
 #include "pfcount/lookup/status.h"
 
 #include "libevents/tabled.h"
+#include "pfcount/perf/probe.h"
 
 struct lookup_status status_refused(struct arena *arena, const struct error *why)
 {

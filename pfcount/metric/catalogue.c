@@ -1,12 +1,11 @@
-/* Which metrics there are, and which of them a request asks for. */
-#include "pfcount/metric/metric.h"
+#include "pfcount/metric/catalogue.h"
 
 #include <string.h>
 
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "pfcount/metric/expand.h"
+#include "pfcount/metric/link.h"
 #include "pfcount/metric/metric_file.h"
 
 static const char default_text[] =
@@ -41,14 +40,14 @@ struct metrics metrics_default(struct arena *arena)
     return metrics;
 }
 
-static bool read_definitions(struct arena *arena, const struct request *request,
+static bool read_definitions(struct arena *arena, struct strings files,
                              struct metrics *metrics, struct error *error)
 {
     *metrics = metrics_default(arena);
     if (!add_built_in(arena, other_text, metrics, error))
         return false;
-    for (size_t i = 0; i < request->metric_files.count; i++) {
-        const char *path = request->metric_files.items[i];
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = files.items[i];
         size_t size = 0;
         char *text = file_read(arena, path, MAX_METRIC_FILE_BYTES, &size, error);
         if (!text || !metric_file_parse(arena, file_label(path), text, size, metrics, error))
@@ -66,13 +65,13 @@ static void drop_redefined(struct metrics *metrics)
     metrics->count = kept;
 }
 
-bool metrics_known(struct arena *arena, const struct request *request, struct metrics *known,
+bool metrics_known(struct arena *arena, struct strings files, struct metrics *known,
                    struct error *error)
 {
-    if (!read_definitions(arena, request, known, error))
+    if (!read_definitions(arena, files, known, error))
         return false;
     drop_redefined(known);
-    return metrics_expand(arena, known, error);
+    return metrics_link(arena, known, error);
 }
 
 /* Cuts the list at its next comma outside brackets and braces. */
@@ -99,7 +98,7 @@ static bool read_item(struct arena *arena, char *item, struct metrics *known, st
             return false;
         metric->formula = text_trim(formula);
     }
-    *ARENA_PUSH(arena, names->items, names->count) = item;
+    strings_add(arena, names, item);
     return true;
 }
 
@@ -163,19 +162,20 @@ static bool choose_named(struct arena *arena, const struct metrics *known, const
     return is_group || unknown_metric(known, name, error);
 }
 
-bool metrics_requested(struct arena *arena, const struct request *request, struct metrics *metrics,
+bool metrics_requested(struct arena *arena, struct strings lists, struct strings files, struct metrics *metrics,
                        struct error *error)
 {
     *metrics = (struct metrics){0};
-    if (request->metrics.count == 0 && request->metric_files.count == 0)
+    if (lists.count == 0 && files.count == 0)
         return true;
     struct metrics known = {0};
     struct strings names = {0};
-    if (!read_definitions(arena, request, &known, error) ||
-        !read_lists(arena, &request->metrics, &known, &names, error) ||
-        !metrics_expand(arena, &known, error))
+    if (!read_definitions(arena, files, &known, error) ||
+        !read_lists(arena, &lists, &known, &names, error))
         return false;
     drop_redefined(&known);
+    if (!metrics_link(arena, &known, error))
+        return false;
     for (size_t i = 0; i < names.count; i++)
         if (!choose_named(arena, &known, names.items[i], metrics, error))
             return false;

@@ -4,16 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/limits.h"
+#include "base/numbering.h"
 #include "base/text.h"
 
-struct parser {
+struct formula_parser {
     struct arena *arena;
     const char *text;
     const char *at;
     unsigned depth;
     struct formula *formula;
+    struct numbering names;
     struct error *error;
 };
 
@@ -22,9 +25,9 @@ static const struct function {
     enum operation operation;
 } functions[] = {{"abs", OP_ABS}, {"min", OP_MIN}, {"max", OP_MAX}};
 
-static bool parse_sum(struct parser *parser);
+static bool parse_sum(struct formula_parser *parser);
 
-static bool fail_here(const struct parser *parser, const char *problem)
+static bool fail_here(const struct formula_parser *parser, const char *problem)
 {
     if (*parser->at == '\0')
         error_set(parser->error, "%s at the end of '%.200s'", problem, parser->text);
@@ -35,14 +38,14 @@ static bool fail_here(const struct parser *parser, const char *problem)
                                        "and abs; put an unusual event in braces, as {msr/tsc/}");
 }
 
-static char peek(struct parser *parser)
+static char peek(struct formula_parser *parser)
 {
     while (isspace((unsigned char)*parser->at))
         parser->at++;
     return *parser->at;
 }
 
-static bool take(struct parser *parser, char wanted)
+static bool take(struct formula_parser *parser, char wanted)
 {
     if (peek(parser) != wanted)
         return false;
@@ -50,11 +53,13 @@ static bool take(struct parser *parser, char wanted)
     return true;
 }
 
-static struct formula_step *emit(struct parser *parser, enum operation operation)
+static struct formula_step *emit(struct formula_parser *parser, enum operation operation)
 {
     struct formula *formula = parser->formula;
     struct formula_step *step = ARENA_PUSH(parser->arena, formula->steps, formula->step_count);
     step->operation = operation;
+    step->depth = parser->depth - 1;
+    formula->depth = MAX(formula->depth, step->depth);
     return step;
 }
 
@@ -80,37 +85,36 @@ size_t formula_name_length(const char *text)
     return length;
 }
 
-static unsigned name_index(struct parser *parser, const char *name)
+static unsigned name_index(struct formula_parser *parser, const char *written, size_t margin)
 {
     struct formula *formula = parser->formula;
-    unsigned index = 0;
-    while (index < formula->name_count && !text_same(formula->names[index], name))
-        index++;
-    if (index == formula->name_count)
+    size_t index = numbering_add(&parser->names, key_of_text(written));
+    if (index == formula->name_count) {
+        char *text = arena_strndup(parser->arena, written + margin, strlen(written) - 2 * margin);
         *ARENA_PUSH(parser->arena, formula->names, formula->name_count) =
-            arena_strdup(parser->arena, name);
-    return index;
+            (struct formula_name){text_trim(text), margin > 0};
+    }
+    return (unsigned)index;
 }
 
 /* Takes `length` bytes, of which `margin` at each end are braces. */
-static bool take_name(struct parser *parser, size_t length, size_t margin)
+static bool take_name(struct formula_parser *parser, size_t length, size_t margin)
 {
-    char buffer[MAX_EVENT_NAME + 1];
     if (length - 2 * margin > MAX_EVENT_NAME)
         return fail_here(parser, "the name is too long");
-    *(char *)mempcpy(buffer, parser->at + margin, length - 2 * margin) = '\0';
-    const char *name = text_trim(buffer);
-    if (*name == '\0')
+    const char *written = arena_strndup(parser->names.arena, parser->at, length);
+    unsigned name = name_index(parser, written, margin);
+    if (parser->formula->names[name].text[0] == '\0')
         return fail_here(parser, "the braces are empty");
     struct formula_step *step = emit(parser, OP_NAME);
-    step->name = name_index(parser, name);
+    step->name = name;
     step->offset = (unsigned)(parser->at - parser->text);
     step->length = (unsigned)length;
     parser->at += length;
     return true;
 }
 
-static bool parse_quoted_name(struct parser *parser)
+static bool parse_quoted_name(struct formula_parser *parser)
 {
     size_t inside = strcspn(parser->at + 1, "{}");
     if (parser->at[1 + inside] != '}')
@@ -118,7 +122,7 @@ static bool parse_quoted_name(struct parser *parser)
     return take_name(parser, inside + 2, 1);
 }
 
-static bool parse_number(struct parser *parser)
+static bool parse_number(struct formula_parser *parser)
 {
     char *end = NULL;
     long double number = strtold(parser->at, &end);
@@ -129,12 +133,12 @@ static bool parse_number(struct parser *parser)
     return true;
 }
 
-static bool close_bracket(struct parser *parser)
+static bool close_bracket(struct formula_parser *parser)
 {
     return take(parser, ')') || fail_here(parser, "expected an operator or ')'");
 }
 
-static bool parse_arguments(struct parser *parser, enum operation operation)
+static bool parse_arguments(struct formula_parser *parser, enum operation operation)
 {
     if (!parse_sum(parser))
         return false;
@@ -152,7 +156,7 @@ static bool parse_arguments(struct parser *parser, enum operation operation)
     return close_bracket(parser);
 }
 
-static bool parse_name_or_call(struct parser *parser, size_t length)
+static bool parse_name_or_call(struct formula_parser *parser, size_t length)
 {
     const char *after = parser->at + length + strspn(parser->at + length, " \t");
     if (*after != '(')
@@ -166,7 +170,7 @@ static bool parse_name_or_call(struct parser *parser, size_t length)
     return fail_here(parser, "there is no such function");
 }
 
-static bool parse_operand(struct parser *parser)
+static bool parse_operand(struct formula_parser *parser)
 {
     char first = peek(parser);
     size_t name_length = formula_name_length(parser->at);
@@ -181,7 +185,7 @@ static bool parse_operand(struct parser *parser)
     return fail_here(parser, "expected an event, a number or '('");
 }
 
-static bool parse_signed(struct parser *parser)
+static bool parse_signed(struct formula_parser *parser)
 {
     bool negated = take(parser, '-');
     if (!parse_operand(parser))
@@ -191,7 +195,7 @@ static bool parse_signed(struct parser *parser)
     return true;
 }
 
-static bool parse_product(struct parser *parser)
+static bool parse_product(struct formula_parser *parser)
 {
     bool ok = parse_signed(parser);
     while (ok && (peek(parser) == '*' || peek(parser) == '/')) {
@@ -202,7 +206,7 @@ static bool parse_product(struct parser *parser)
     return ok;
 }
 
-static bool parse_sum(struct parser *parser)
+static bool parse_sum(struct formula_parser *parser)
 {
     if (parser->depth++ > MAX_FORMULA_DEPTH) {
         fail_here(parser, "the brackets nest too deeply");
@@ -224,10 +228,13 @@ const struct formula *formula_parse(struct arena *arena, const char *text, struc
         error_set(error, "the formula is longer than the limit of %d bytes", MAX_FORMULA_BYTES);
         return NULL;
     }
-    struct parser parser = {.arena = arena, .text = text, .at = text, .error = error};
+    struct formula_parser parser = {.arena = arena, .text = text, .at = text, .error = error};
+    struct arena scratch = {0};
+    parser.names.arena = &scratch;
     parser.formula = ARENA_NEW(arena, struct formula, 1);
     bool ok =
         parse_sum(&parser) && (peek(&parser) == '\0' || fail_here(&parser, "expected an operator"));
+    arena_release(&scratch);
     return ok ? parser.formula : NULL;
 }
 
@@ -249,7 +256,7 @@ static long double combine(enum operation operation, long double left, long doub
     }
 }
 
-long double formula_evaluate(const struct formula *formula, const long double *values)
+long double formula_evaluate(const struct formula *formula, const size_t *slots, const long double *values)
 {
     /* Each level of brackets holds back at most an argument, a sum and a product. */
     long double stack[3 * (MAX_FORMULA_DEPTH + 2)] = {0};
@@ -257,7 +264,7 @@ long double formula_evaluate(const struct formula *formula, const long double *v
     for (size_t i = 0; i < formula->step_count; i++) {
         const struct formula_step *step = &formula->steps[i];
         if (step->operation == OP_NUMBER || step->operation == OP_NAME) {
-            *++top = step->operation == OP_NAME ? values[step->name] : step->number;
+            *++top = step->operation == OP_NAME ? values[slots[step->name]] : step->number;
         } else if (step->operation == OP_NEGATE || step->operation == OP_ABS) {
             *top = step->operation == OP_ABS ? fabsl(*top) : -*top;
         } else {

@@ -1,10 +1,80 @@
 #include "pfcount/metric/metric.h"
 
-#include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "libevents/event.h"
+#include "base/numbering.h"
+#include "libevents/spelling.h"
 #include "pfcount/metric/formula.h"
+
+/* A walk over the graph beneath one metric. */
+struct graph_walk {
+    struct arena *arena;
+    struct metric *root;
+    struct numbering events;   /* By their spellings, in the order of root->inputs. */
+    struct numbering formulas; /* By their addresses, in the order of root->nodes. */
+};
+
+static size_t input_slot(struct graph_walk *walk, const char *name)
+{
+    struct arena *scratch = walk->events.arena;
+    struct spelling spelling = spelling_of(scratch, name);
+    const char *key = arena_printf(scratch, "%u %s", spelling.levels, spelling.key);
+    size_t slot = numbering_add(&walk->events, key_of_text(key));
+    if (slot == walk->root->inputs.count)
+        strings_add(walk->arena, &walk->root->inputs, name);
+    return slot;
+}
+
+/* Until the inputs are all known, a node's slot counts down from the highest number. */
+static size_t add_node(struct graph_walk *walk, const struct metric *metric)
+{
+    const struct formula *formula = metric->parsed;
+    uintptr_t address = (uintptr_t)formula;
+    size_t known = numbering_find(&walk->formulas, KEY_OF(address));
+    if (known != NO_NUMBER)
+        return ~known;
+    size_t *slots = ARENA_NEW(walk->arena, size_t, formula->name_count);
+    for (size_t i = 0; i < formula->name_count; i++)
+        slots[i] = metric->uses[i] ? add_node(walk, metric->uses[i])
+                                   : input_slot(walk, formula->names[i].text);
+    *ARENA_PUSH(walk->arena, walk->root->nodes, walk->root->node_count) =
+        (struct metric_node){formula, slots};
+    return ~numbering_add(&walk->formulas, KEY_OF(address));
+}
+
+static const struct metric *metric_of_step(const struct metric *metric, size_t step)
+{
+    const struct formula_step *at = &metric->parsed->steps[step];
+    return at->operation == OP_NAME ? metric->uses[at->name] : NULL;
+}
+
+static void size_up(struct metric *metric)
+{
+    metric->written_length = strlen(metric->formula);
+    metric->written_depth = metric->parsed->depth;
+    for (size_t i = 0; i < metric->parsed->step_count; i++) {
+        const struct formula_step *step = &metric->parsed->steps[i];
+        const struct metric *used = metric_of_step(metric, i);
+        if (!used)
+            continue;
+        metric->written_length += used->written_length + strlen("()") - step->length;
+        metric->written_depth = MAX(metric->written_depth, step->depth + 1 + used->written_depth);
+    }
+}
+
+void metric_complete(struct arena *arena, struct metric *metric)
+{
+    struct arena scratch = {0};
+    add_node(&(struct graph_walk){arena, metric, {.arena = &scratch}, {.arena = &scratch}}, metric);
+    arena_release(&scratch);
+    for (struct metric_node *node = metric->nodes; node < metric->nodes + metric->node_count;
+         node++)
+        for (size_t *slot = node->slots; slot < node->slots + node->formula->name_count; slot++)
+            if (*slot >= metric->inputs.count)
+                *slot = metric->inputs.count + ~*slot;
+    size_up(metric);
+}
 
 bool metric_define(struct arena *arena, const char *name, const char *formula,
                    struct metric *metric, struct error *error)
@@ -14,48 +84,41 @@ bool metric_define(struct arena *arena, const char *name, const char *formula,
     metric->parsed = formula_parse(arena, formula, error);
     if (!metric->parsed)
         return error_context(error, "metric %s", name);
-    metric->inputs = metric->parsed->names;
-    metric->input_count = metric->parsed->name_count;
+    metric->uses = ARENA_NEW(arena, const struct metric *, metric->parsed->name_count);
+    metric_complete(arena, metric);
     return true;
 }
 
-long double metric_evaluate(const struct metric *metric, const long double *inputs)
+static char *write_out(const struct metric *metric, char *end)
 {
-    return formula_evaluate(metric->parsed, inputs);
-}
-
-/* A unit mask is joined to its event by any of these three. */
-static int folded(char letter)
-{
-    return letter == '.' || letter == ':' ? '_' : tolower((unsigned char)letter);
-}
-
-static bool same_spelling(const char *a, const char *b)
-{
-    while (*a && folded(*a) == folded(*b)) {
-        a++;
-        b++;
+    size_t copied = 0;
+    for (size_t i = 0; i < metric->parsed->step_count; i++) {
+        const struct formula_step *step = &metric->parsed->steps[i];
+        if (!metric_of_step(metric, i))
+            continue;
+        end = mempcpy(end, metric->formula + copied, step->offset - copied);
+        end = stpcpy(write_out(metric_of_step(metric, i), stpcpy(end, "(")), ")");
+        copied = step->offset + step->length;
     }
-    return *a == *b;
+    return stpcpy(end, metric->formula + copied);
 }
 
-static const char *main_name(struct arena *arena, const char *name, unsigned *levels)
+const char *metric_written_out(struct arena *arena, const struct metric *metric)
 {
-    if (strchr(name, ':'))
-        name = event_name_without_levels(arena, name, levels);
-    const char *generic = generic_event_name(name);
-    return generic ? generic : name;
+    char *text = arena_alloc(arena, metric->written_length + 1, 1);
+    write_out(metric, text);
+    return text;
 }
 
-bool metric_input_matches(const char *input, const char *event_name)
+long double *metric_new_values(struct arena *arena, const struct metric *metric)
 {
-    if (same_spelling(input, event_name))
-        return true;
-    struct arena scratch = {0};
-    unsigned input_levels = 0;
-    unsigned event_levels = 0;
-    bool same = same_spelling(main_name(&scratch, input, &input_levels),
-                              main_name(&scratch, event_name, &event_levels));
-    arena_release(&scratch);
-    return same && input_levels == event_levels;
+    return ARENA_NEW(arena, long double, metric->inputs.count + metric->node_count);
+}
+
+long double metric_evaluate(const struct metric *metric, long double *values)
+{
+    long double *value = values + metric->inputs.count;
+    for (size_t i = 0; i < metric->node_count; i++)
+        *value++ = formula_evaluate(metric->nodes[i].formula, metric->nodes[i].slots, values);
+    return value[-1];
 }

@@ -1,23 +1,35 @@
-/* Metrics: formulas over events, built in or defined by the user. */
+/* Metrics: a graph of parsed formulas, whose leaves are the names of events. */
 #pragma once
 
 #include "base/error.h"
-#include "pfcount/request/request.h"
+#include "base/strings.h"
+
+/* One formula of a graph, and where the values of its names are. */
+struct metric_node {
+    const struct formula *formula;
+    size_t *slots;
+};
 
 struct metric {
     const char *name;    /* As typed in -m. */
-    const char *formula; /* Over events alone: other metrics in it have been written out. */
+    const char *formula; /* As written. */
     const char *unit;    /* Each of these four may be NULL. */
     const char *description;
     const char *note;
-    const char *model;   /* The CPU model whose events it needs. */
-    const char *group;   /* A name that -m takes for all the metrics that carry it, or NULL. */
-    const char *origin;  /* "FILE: line N" or "-m"; NULL if it is built in. */
-    bool is_share;       /* A part over its whole, so that more than 1 deserves a warning. */
-    bool is_default;     /* Joins the default output when its inputs are there. */
-    const char **inputs; /* Event names, each once. */
-    size_t input_count;
+    const char *model;  /* The CPU model whose events it needs. */
+    const char *group;  /* A name that -m takes for all the metrics that carry it, or NULL. */
+    const char *origin; /* "FILE: line N" or "-m"; NULL if it is built in. */
+    bool is_share;      /* A part over its whole, so that more than 1 deserves a warning. */
+    bool is_default;    /* Joins the default output when its inputs are there. */
+
     const struct formula *parsed;
+    const struct metric **uses; /* For each name of `parsed`: its metric, or NULL for an event. */
+    size_t written_length;      /* Of metric_written_out, as is the depth. */
+    unsigned written_depth;
+    struct strings inputs;      /* The events beneath it, each once. */
+    /* The formulas beneath it, each once, and its own last. Their values follow the inputs'. */
+    struct metric_node *nodes;
+    size_t node_count;
 };
 
 struct metrics {
@@ -25,23 +37,17 @@ struct metrics {
     size_t count;
 };
 
-/* The built-in metrics and those of --metric-file. */
-bool metrics_known(struct arena *arena, const struct request *request, struct metrics *known,
-                   struct error *error);
-
-/* Those that -m asks for; with --metric-file but no -m, all that the files define. */
-bool metrics_requested(struct arena *arena, const struct request *request, struct metrics *metrics,
-                       struct error *error);
-
-/* The built-in metrics marked `is_default`. */
-struct metrics metrics_default(struct arena *arena);
-
-/* Fills `name`, `formula`, `inputs` and `parsed`. */
+/* Makes a metric of a formula that names only events. */
 bool metric_define(struct arena *arena, const char *name, const char *formula,
                    struct metric *metric, struct error *error);
 
-/* `inputs` follows metric->inputs. NAN in means missing; NAN out, missing or division by zero. */
-long double metric_evaluate(const struct metric *metric, const long double *inputs);
+/* Fills all that follows `uses`. */
+void metric_complete(struct arena *arena, struct metric *metric);
 
-/* Whether an event, as the user typed it, supplies a metric's input. Ignores case and aliases. */
-bool metric_input_matches(const char *input, const char *event_name);
+/* The formula over events alone, as it is shown and saved. */
+const char *metric_written_out(struct arena *arena, const struct metric *metric);
+
+/* Room for the inputs' values, in their order, and for the work of metric_evaluate. */
+long double *metric_new_values(struct arena *arena, const struct metric *metric);
+/* NAN in means missing; NAN out, missing or division by zero. */
+long double metric_evaluate(const struct metric *metric, long double *values);

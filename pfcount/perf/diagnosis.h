@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include "libevents/event.h"
-#include "pfcount/source/reading.h"
+#include "pfcount/measure/reading.h"
 
 /* `task` is -1 for a whole CPU. Returns QUALITY_UNSUPPORTED or QUALITY_DENIED. */
 enum quality diagnose_open(const struct event *event, pid_t task, int error_number,

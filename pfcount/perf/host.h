@@ -1,8 +1,7 @@
 /* What stands between this user and counting. */
 #pragma once
 
-#include "libevents/event.h"
-#include "pfcount/source/reading.h"
+#include <stdbool.h>
 
 struct host_facts {
     bool has_perf_event;
@@ -18,6 +17,3 @@ struct host_facts {
 struct host_facts host_facts_read(void);
 bool host_has_core_pmu(void);
 bool host_is_virtual(void);
-
-/* Really opens the event here. QUALITY_EXACT, or else UNSUPPORTED or DENIED and why. */
-enum quality event_probe(const struct event *event, struct error *why);

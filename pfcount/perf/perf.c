@@ -1,10 +1,9 @@
 #include "pfcount/perf/perf.h"
 
 #include <errno.h>
-#include <sys/param.h>
 #include <unistd.h>
 
-#include "pfcount/source/step.h"
+#include "base/file_limit.h"
 
 static struct encoding dummy_encoding = {.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY};
 
@@ -16,11 +15,11 @@ const struct event dummy_event = {
     .levels = LEVEL_USER,
 };
 
-int perf_open_raising(struct launcher *launcher, struct perf_event_attr *attr, pid_t task, int cpu,
+int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu,
                       int group_fd)
 {
     int fd = perf_open(attr, task, cpu, group_fd);
-    if (fd < 0 && errno == EMFILE && launcher && launcher_raise_file_limit(launcher))
+    if (fd < 0 && errno == EMFILE && file_limit_raise())
         return perf_open(attr, task, cpu, group_fd);
     return fd;
 }
@@ -50,30 +49,4 @@ bool perf_read(int fd, struct count *count)
     if (got >= 0 && got != sizeof *count)
         errno = ENODATA;
     return got == sizeof *count;
-}
-
-static uint64_t growth(uint64_t earlier, uint64_t later)
-{
-    struct step step = counter_step(earlier, later, 64, 0);
-    return step.kind == STEP_AMBIGUOUS ? 0 : step.events;
-}
-
-struct count count_since(struct count earlier, struct count later)
-{
-    return (struct count){growth(earlier.raw, later.raw), growth(earlier.enabled, later.enabled),
-                          growth(earlier.running, later.running)};
-}
-
-void count_add(struct count *sum, struct count more)
-{
-    sum->raw += more.raw;
-    sum->enabled += more.enabled;
-    sum->running += more.running;
-}
-
-void count_pool(struct count *pooled, struct count more)
-{
-    pooled->raw += more.raw;
-    pooled->enabled = MAX(pooled->enabled, more.enabled);
-    pooled->running += more.running;
 }

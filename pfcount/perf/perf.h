@@ -5,14 +5,13 @@
 #include <sys/types.h>
 
 #include "libevents/event.h"
-#include "pfcount/source/launch/launcher.h"
-#include "pfcount/source/reading.h"
+#include "pfcount/measure/reading.h"
 
 /* perf_event_open(2), close-on-exec. */
 int perf_open(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
 
-/* perf_open that raises the soft file limit if it must. `launcher` may be NULL. */
-int perf_open_raising(struct launcher *launcher, struct perf_event_attr *attr, pid_t task, int cpu,
+/* The only caller of perf_open. It raises the soft file limit if it must. */
+int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu,
                       int group_fd);
 
 /* Counts nothing, but keeps time and can own a ring. */
@@ -23,9 +22,3 @@ struct perf_event_attr perf_attr(const struct event *event, const struct encodin
 
 /* Returns false with errno set. */
 bool perf_read(int fd, struct count *count);
-
-/* The growth from one reading of a counter to a later one. */
-struct count count_since(struct count earlier, struct count later);
-void count_add(struct count *sum, struct count more);
-/* Joins one task's counts on hybrid PMUs, of which only one can be running at a time. */
-void count_pool(struct count *pooled, struct count more);

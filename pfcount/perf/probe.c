@@ -7,18 +7,17 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "pfcount/perf/diagnosis.h"
-#include "pfcount/perf/host.h"
 #include "pfcount/perf/perf.h"
 
 /* Long enough for the kernel to rotate a group past another user's counters. */
 #define PATIENCE (30 * NS_PER_MS)
 
-static bool needs_whole_cpu(const struct source *source, const struct event *event)
+static bool needs_whole_cpu(bool on_cpu, const struct event *event)
 {
-    return event->kind == EVENT_UNCORE || (source && source->request->system_wide);
+    return event->kind == EVENT_UNCORE || on_cpu;
 }
 
-static int open_trial(const struct source *source, const struct event *event,
+static int open_trial(bool on_cpu, const struct event *event,
                       const struct encoding *encoding, const struct cpu_list *cpus, int leader)
 {
     struct perf_event_attr attr = perf_attr(event, encoding);
@@ -26,13 +25,12 @@ static int open_trial(const struct source *source, const struct event *event,
     /* Any aligned address will do for a symbol that is not loaded yet. */
     if (event->symbol)
         attr.bp_addr = 1U << 16;
-    struct launcher *launcher = source ? source->launcher : NULL;
-    if (needs_whole_cpu(source, event))
-        return perf_open_raising(launcher, &attr, -1, cpus->count ? cpus->cpus[0] : 0, leader);
-    return perf_open_raising(launcher, &attr, 0, -1, leader);
+    if (needs_whole_cpu(on_cpu, event))
+        return perf_open_raising(&attr, -1, cpus->count ? cpus->cpus[0] : 0, leader);
+    return perf_open_raising(&attr, 0, -1, leader);
 }
 
-enum quality probe_open(const struct source *source, const struct event *event, int *fd,
+enum quality probe_open(const struct event *event, bool on_cpu, int *fd,
                         struct error *why)
 {
     *fd = -1;
@@ -46,11 +44,11 @@ enum quality probe_open(const struct source *source, const struct event *event, 
     size_t tried = event->kind == EVENT_CORE ? event->encoding_count : 1;
     for (size_t i = 0; i < tried; i++) {
         file_close(fd);
-        *fd = open_trial(source, event, &event->encodings[i], &event->encodings[i].cpus, -1);
+        *fd = open_trial(on_cpu, event, &event->encodings[i], &event->encodings[i].cpus, -1);
         if (*fd >= 0)
             continue;
         enum quality fate =
-            diagnose_open(event, needs_whole_cpu(source, event) ? -1 : 0, errno, why);
+            diagnose_open(event, needs_whole_cpu(on_cpu, event) ? -1 : 0, errno, why);
         if (i > 0)
             error_context(why, "on %s", event->encodings[i].device);
         return fate;
@@ -62,7 +60,7 @@ enum quality event_probe(const struct event *event, struct error *why)
 {
     int fd = -1;
     enum quality fate =
-        event->kind == EVENT_TOOL ? QUALITY_EXACT : probe_open(NULL, event, &fd, why);
+        event->kind == EVENT_TOOL ? QUALITY_EXACT : probe_open(event, false, &fd, why);
     file_close(&fd);
     return fate;
 }
@@ -79,7 +77,7 @@ static bool group_runs(int leader, uint64_t patience)
 }
 
 struct trial {
-    const struct source *source;
+    bool on_cpu;
     struct event_refs events;
     const struct event *widest;
     size_t slice;
@@ -100,7 +98,7 @@ static int try_members(const struct trial *trial, size_t count, size_t *culprit)
         if (!encoding)
             continue;
         *culprit = i;
-        fds[opened] = open_trial(trial->source, event, encoding, cpus, opened ? fds[0] : -1);
+        fds[opened] = open_trial(trial->on_cpu, event, encoding, cpus, opened ? fds[0] : -1);
         if (fds[opened] < 0)
             failure = errno;
         else
@@ -149,7 +147,7 @@ static bool try_slice(const struct trial *trial, struct error *why)
 static bool try_on_its_cores(const struct trial *trial, struct error *why)
 {
     const struct cpu_list *cpus = &trial->widest->encodings[trial->slice].cpus;
-    if (cpus->count == 0 || needs_whole_cpu(trial->source, trial->widest))
+    if (cpus->count == 0 || needs_whole_cpu(trial->on_cpu, trial->widest))
         return try_slice(trial, why);
     struct arena scratch = {0};
     struct cpu_list allowed = cpu_list_allowed(&scratch);
@@ -159,9 +157,9 @@ static bool try_on_its_cores(const struct trial *trial, struct error *why)
     return fits;
 }
 
-bool probe_together(void *source, struct event_refs events, bool as_typed, struct error *why)
+bool probe_together(void *on_cpu, struct event_refs events, bool as_typed, struct error *why)
 {
-    struct trial trial = {source, events, widest_member(events), 0, as_typed};
+    struct trial trial = {*(const bool *)on_cpu, events, widest_member(events), 0, as_typed};
     size_t slices = trial.widest->kind == EVENT_CORE ? trial.widest->encoding_count : 1;
     for (; trial.slice < slices; trial.slice++)
         if (!try_on_its_cores(&trial, why))

@@ -4,6 +4,6 @@
 #include "pfcount/perf/meter.h"
 
 /* Refuses, before the command starts, what this kernel could not rotate truly. */
-bool turns_check(const struct counters *counters, struct error *error);
+bool turns_check(const struct ledger *ledger, struct error *error);
 
-bool turns_advance(struct counters *counters, struct error *error);
+bool turns_advance(struct ledger *ledger, struct error *error);

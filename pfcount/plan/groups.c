@@ -22,6 +22,19 @@ bool group_is_in_set(const struct plan_group *group, size_t set)
            (set >= group->first_set && set < group->first_set + group->set_count);
 }
 
+bool group_is_in_run(const struct plan_group *group, size_t run)
+{
+    return group->sharing != SHARING_RUNS || group_is_in_set(group, run);
+}
+
+bool group_has_kind(const struct plan_group *group, enum event_kind kind)
+{
+    for (size_t i = 0; i < group->members.count; i++)
+        if (group->members.items[i]->kind == kind)
+            return true;
+    return false;
+}
+
 bool group_uses_box(const struct plan_group *group, size_t box)
 {
     return group->sharing != SHARING_BOXES || box % group->box_stride == group->first_set;
@@ -60,7 +73,7 @@ const struct encoding *slice_encoding(const struct event *event, const struct ev
 
 bool lists_take_turns(const struct planner *planner, struct event_refs events)
 {
-    return planner->request->switch_timeout && events.count > 0 &&
+    return planner->split.turn_length && events.count > 0 &&
            events.items[0]->spec->list != events.items[events.count - 1]->spec->list;
 }
 
@@ -95,15 +108,15 @@ static bool check_typed(const struct planner *planner, struct event_refs members
                          members.count, members.items[0]->name);
 }
 
-static bool feeds(const struct metric *metric, const struct event *event)
+static bool feeds(const struct metric_inputs *metric, const struct event *event)
 {
-    for (size_t i = 0; i < metric->input_count; i++)
-        if (metric_input_matches(metric->inputs[i], event->name))
+    for (size_t i = 0; i < metric->events.count; i++)
+        if (metric->events.items[i] == event)
             return true;
     return false;
 }
 
-static const struct event *competing_input(const struct metric *metric,
+static const struct event *competing_input(const struct metric_inputs *metric,
                                            const struct plan_group *group)
 {
     for (size_t i = 0; i < group->members.count; i++)
@@ -113,17 +126,17 @@ static const struct event *competing_input(const struct metric *metric,
 }
 
 /* The groups of the metric's inputs, if they compete with one another for counters. */
-struct inputs {
+struct rivals {
     struct plan_group **groups;
     size_t count;
     struct event_refs events;
     bool span_lists;
 };
 
-static struct inputs find_inputs(struct arena *arena, const struct metric *metric,
+static struct rivals find_inputs(struct arena *arena, const struct metric_inputs *metric,
                                  const struct plan *plan)
 {
-    struct inputs inputs = {0};
+    struct rivals inputs = {0};
     const struct event *first = NULL;
     for (size_t i = 0; i < plan->group_count; i++) {
         const struct event *input = competing_input(metric, &plan->groups[i]);
@@ -137,10 +150,10 @@ static struct inputs find_inputs(struct arena *arena, const struct metric *metri
     return inputs;
 }
 
-static void gather_inputs(const struct planner *planner, const struct metric *metric,
+static void gather_inputs(const struct planner *planner, const struct metric_inputs *metric,
                           bool lists_apart, struct plan *plan)
 {
-    struct inputs inputs = find_inputs(planner->arena, metric, plan);
+    struct rivals inputs = find_inputs(planner->arena, metric, plan);
     struct error why;
     if (inputs.count < 2)
         return;
@@ -178,8 +191,8 @@ bool groups_form(const struct planner *planner, struct event_refs events, struct
     for (size_t i = 0; i < plan->group_count; i++)
         if (!check_typed(planner, plan->groups[i].members, error))
             return false;
-    for (size_t i = 0; i < planner->metrics->count; i++)
-        gather_inputs(planner, &planner->metrics->items[i], lists_take_turns(planner, events),
+    for (size_t i = 0; i < planner->metric_count; i++)
+        gather_inputs(planner, &planner->metrics[i], lists_take_turns(planner, events),
                       plan);
     drop_empty_groups(plan);
     return true;

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "pfcount/plan/fit.h"
 #include "pfcount/plan/groups.h"
 #include "pfcount/plan/pack.h"
@@ -10,14 +11,14 @@
 /* The kernel never multiplexes breakpoints, so pfcount rotates them even unasked. */
 #define DEFAULT_TURN (4 * NS_PER_MS)
 
-static enum sharing sharing_if_crowded(const struct request *request, const struct event *event)
+static enum sharing sharing_if_crowded(struct split_rule split, const struct event *event)
 {
-    if (request->split == SPLIT_RUNS)
+    if (split.by == SPLIT_RUNS)
         return SHARING_RUNS;
-    if (request->switch_timeout || event->kind == EVENT_BREAKPOINT)
+    if (split.turn_length || event->kind == EVENT_BREAKPOINT)
         return SHARING_TIMER;
     bool has_boxes = event->kind == EVENT_UNCORE && event->encoding_count > 1;
-    return request->split == SPLIT_BOXES && has_boxes ? SHARING_BOXES : SHARING_KERNEL;
+    return split.by == SPLIT_BOXES && has_boxes ? SHARING_BOXES : SHARING_KERNEL;
 }
 
 static bool has_family(const struct plan_group *group, const struct event *head)
@@ -38,13 +39,10 @@ static struct group_refs groups_sharing(struct arena *arena, struct group_refs g
     return chosen;
 }
 
-/* The kernel multiplexes without a plan, so its sets are worked out only to be shown. */
 static bool is_crowded(const struct planner *planner, struct event_refs family, struct plan *plan)
 {
-    const struct request *request = planner->request;
-    bool is_shown = request->mode == MODE_PLAN || request->verbose;
     struct error why;
-    if ((sharing_if_crowded(request, family.items[0]) == SHARING_KERNEL && !is_shown) ||
+    if ((sharing_if_crowded(planner->split, family.items[0]) == SHARING_KERNEL && !planner->is_shown) ||
         fits_at_once(planner, family, &why))
         return false;
     notes_add(&plan->collisions, "%s", error_text(planner->arena, &why));
@@ -80,7 +78,7 @@ static bool mark_crowded(const struct planner *planner, struct group_refs groups
         const struct event *head = heads.items[h];
         if (!is_crowded(planner, family_members(planner->arena, events, head), plan))
             continue;
-        enum sharing sharing = sharing_if_crowded(planner->request, head);
+        enum sharing sharing = sharing_if_crowded(planner->split, head);
         for (size_t i = 0; i < groups.count; i++)
             if (has_family(groups.items[i], head))
                 groups.items[i]->sharing = MAX(groups.items[i]->sharing, sharing);
@@ -100,7 +98,7 @@ static void choose_witness(const struct planner *planner, struct group_refs grou
     for (size_t i = 0; i < groups.count; i++) {
         for (size_t j = 0; j < groups.items[i]->members.count; j++) {
             const struct event *event = groups.items[i]->members.items[j];
-            bool is_instructions = metric_input_matches("instructions", event->name);
+            bool is_instructions = text_equal(event->canonical, "instructions");
             if (is_instructions || (!choice && groups.items[i]->sharing == SHARING_RUNS)) {
                 choice = groups.items[i];
                 witness = event;
@@ -167,10 +165,24 @@ static size_t list_of(const struct plan_group *group)
     return group->members.items[0]->spec->list;
 }
 
+static void mark_symbols(struct plan *plan)
+{
+    struct plan_group *end = plan->groups + plan->group_count;
+    bool has_symbols = false;
+    for (struct plan_group *group = plan->groups; group < end; group++) {
+        for (size_t i = 0; i < group->members.count; i++)
+            group->needs_symbols |= group->members.items[i]->symbol != NULL;
+        has_symbols |= group->needs_symbols;
+    }
+    for (struct plan_group *group = plan->groups; has_symbols && group < end; group++)
+        group->needs_symbols |=
+            group->sharing == SHARING_TIMER && group_has_kind(group, EVENT_BREAKPOINT);
+}
+
 bool plan_make(const struct planner *planner, struct event_refs events, struct plan *plan,
                struct error *error)
 {
-    uint64_t turn = planner->request->switch_timeout;
+    uint64_t turn = planner->split.turn_length;
     *plan = (struct plan){.set_count = 1, .run_count = 1, .collisions.arena = planner->arena};
     plan->turn_length = turn ? turn : DEFAULT_TURN;
     if (!groups_form(planner, events, plan, error))
@@ -185,5 +197,8 @@ bool plan_make(const struct planner *planner, struct event_refs events, struct p
             groups.count = 0;
         }
     }
-    return by_lists || plan_together(planner, groups, plan, error);
+    if (!by_lists && !plan_together(planner, groups, plan, error))
+        return false;
+    mark_symbols(plan);
+    return true;
 }

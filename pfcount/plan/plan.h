@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libevents/event.h"
-#include "pfcount/metric/metric.h"
+#include "pfcount/job/job.h"
 
 struct event_refs {
     const struct event **items;
@@ -21,6 +21,7 @@ enum sharing {
 struct plan_group {
     struct event_refs members;
     bool is_typed; /* In braces, rather than gathered for a metric or alone. */
+    bool needs_symbols; /* It has one, or shares breakpoint slots with one. */
     enum sharing sharing;
     /* Unless it shares nothing: its sets. A set of boxes is every box_stride-th from first_set. */
     size_t first_set;
@@ -44,10 +45,18 @@ struct plan {
 typedef bool trial_function(void *context, struct event_refs events, bool as_typed,
                             struct error *why);
 
+/* Events that are better counted in one group. */
+struct metric_inputs {
+    const char *name;
+    struct event_refs events;
+};
+
 struct planner {
     struct arena *arena;
-    const struct request *request;
-    const struct metrics *metrics;
+    struct split_rule split;
+    bool is_shown; /* The kernel multiplexes without a plan, so its sets are otherwise left out. */
+    const struct metric_inputs *metrics;
+    size_t metric_count;
     struct notes *notes;
     trial_function *trial; /* NULL to plan from the model alone. */
     void *trial_context;
@@ -57,6 +66,8 @@ bool plan_make(const struct planner *planner, struct event_refs events, struct p
                struct error *error);
 
 bool group_is_in_set(const struct plan_group *group, size_t set);
+bool group_is_in_run(const struct plan_group *group, size_t run);
+bool group_has_kind(const struct plan_group *group, enum event_kind kind);
 bool group_uses_box(const struct plan_group *group, size_t box);
 unsigned group_box_count(const struct plan_group *group);
 

@@ -34,6 +34,15 @@ static bool is_control(const char *text)
     return byte[0] < 0x20 || byte[0] == 0x7f || (byte[0] == 0xc2 && byte[1] < 0xa0);
 }
 
+/* Of the printable ASCII that begins the text, up to any backslash or `stop` if that is given. */
+static size_t plain_length(const char *text, char stop)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && !(stop && (*end == stop || *end == '\\')))
+        end++;
+    return (size_t)(end - text);
+}
+
 static char *escape_controls(struct arena *arena, const char *text, const char *kept)
 {
     char *escaped = arena_alloc(arena, strlen(text) + 1, strlen("\\xNN"));
@@ -53,7 +62,7 @@ static char *escape_controls(struct arena *arena, const char *text, const char *
 
 const char *escape_plain(struct arena *arena, const char *text)
 {
-    return escape_controls(arena, text, "");
+    return text[plain_length(text, '\0')] ? escape_controls(arena, text, "") : text;
 }
 
 size_t escape_width(const char *text)
@@ -64,7 +73,6 @@ size_t escape_width(const char *text)
     return width;
 }
 
-/* Jansson is not used to write: it refuses stray bytes, and integers from 2^63 up. */
 void escape_json(FILE *out, const char *text)
 {
     if (!text) {
@@ -73,7 +81,8 @@ void escape_json(FILE *out, const char *text)
     }
     fputc('"', out);
     for (size_t length = 0; *text; text += MAX(length, 1)) {
-        length = character_length(text);
+        length = plain_length(text, '"');
+        length = length > 0 ? length : character_length(text);
         if (length == 0)
             fputs("\\ufffd", out);
         else if (is_control(text))

@@ -7,6 +7,7 @@ struct writer {
     struct report *report;
     const struct result *result;
     FILE *out;
+    struct json_writer *json;
     struct arena *scratch;
 };
 

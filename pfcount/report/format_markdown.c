@@ -1,5 +1,4 @@
 /* GitHub's Markdown, for a pull request: the comparison comes first, and the counts fold away. */
-#include "base/text.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
@@ -14,10 +13,10 @@ enum {
     ROW_REMARKS,
 };
 
-static const struct column row_columns[] = {
-    [ROW_TIME] = {"time", COLUMN_NUMBER},   [ROW_COMMAND] = {"command", COLUMN_NAME},
-    [ROW_PLACE] = {"place", COLUMN_NAME},   [ROW_EVENT] = {"event", COLUMN_NAME},
-    [ROW_VALUE] = {"value", COLUMN_NUMBER}, [ROW_REMARKS] = {"remarks", COLUMN_WORDS},
+static const struct grid_column row_columns[] = {
+    [ROW_TIME] = {"time", CELL_NUMBER},   [ROW_COMMAND] = {"command", CELL_NAME},
+    [ROW_PLACE] = {"place", CELL_NAME},   [ROW_EVENT] = {"event", CELL_NAME},
+    [ROW_VALUE] = {"value", CELL_NUMBER}, [ROW_REMARKS] = {"remarks", CELL_WORDS},
 };
 
 static void print_list(const struct writer *writer, const char *const *items, size_t count)
@@ -29,95 +28,98 @@ static void print_list(const struct writer *writer, const char *const *items, si
 }
 
 /* A bit for each column that is printed. */
-static unsigned columns_in_use(const struct table *table)
+static unsigned columns_in_use(const struct grid *grid)
 {
     unsigned used = 0;
-    for (size_t i = 0; i < table->column_count; i++)
-        used |= (unsigned)table_uses_column(table, i) << i;
+    for (size_t i = 0; i < grid->column_count; i++)
+        used |= (unsigned)grid_uses_column(grid, i) << i;
     return used;
 }
 
-static void print_titles(FILE *out, const struct table *table, unsigned used)
+static void print_titles(FILE *out, const struct grid *grid, unsigned used)
 {
-    for (size_t i = 0; i < table->column_count; i++)
+    for (size_t i = 0; i < grid->column_count; i++)
         if (used >> i & 1)
-            fprintf(out, "| %s ", table->columns[i].title);
+            fprintf(out, "| %s ", grid->columns[i].title);
     fputs("|\n", out);
-    for (size_t i = 0; i < table->column_count; i++)
+    for (size_t i = 0; i < grid->column_count; i++)
         if (used >> i & 1)
-            fputs(table->columns[i].kind == COLUMN_NUMBER ? "|---:" : "|---", out);
+            fputs(grid->columns[i].kind == CELL_NUMBER ? "|---:" : "|---", out);
     fputs("|\n", out);
 }
 
-static void print_cell(FILE *out, const char *text, enum column_kind kind, enum tone tone)
+static void print_cell(FILE *out, const char *text, enum cell_kind kind, enum tone tone)
 {
     struct arena scratch = {0};
     const char *stars = tone == TONE_PLAIN || tone == TONE_FAINT ? "" : "**";
     text = text ? text : "";
-    const char *escaped = kind == COLUMN_NAME ? escape_markdown_code(&scratch, text, true)
+    const char *escaped = kind == CELL_NAME ? escape_markdown_code(&scratch, text, true)
                                               : escape_markdown(&scratch, text);
     fprintf(out, "| %s%s%s ", stars, escaped, stars);
     arena_release(&scratch);
 }
 
-static void print_lines(FILE *out, const struct table *table, unsigned used)
+static void print_lines(FILE *out, const struct grid *grid, unsigned used)
 {
-    for (size_t line = 0; line < table->line_count; line++) {
-        for (size_t i = 0; i < table->column_count; i++)
+    for (size_t line = 0; line < grid->line_count; line++) {
+        for (size_t i = 0; i < grid->column_count; i++)
             if (used >> i & 1)
-                print_cell(out, table->lines[line].cells[i], table->columns[i].kind,
-                           table->lines[line].tones[i]);
+                print_cell(out, grid->lines[line].cells[i], grid->columns[i].kind,
+                           grid->lines[line].tones[i]);
         fputs("|\n", out);
     }
 }
 
-static void print_tables(const struct writer *writer)
+static void print_grids(const struct writer *writer)
 {
-    struct tables tables = report_tables(writer->scratch, writer->report);
-    for (size_t i = 0; i < tables.count; i++) {
-        const struct table *table = &tables.items[i];
-        fprintf(writer->out, "**%s**", table->title);
-        if (table->subject)
+    struct grids grids = report_grids(writer->scratch, writer->report);
+    for (size_t i = 0; i < grids.count; i++) {
+        const struct grid *grid = &grids.items[i];
+        fprintf(writer->out, "**%s**", grid->title);
+        if (grid->subject)
             fprintf(writer->out, ": %s",
-                    escape_markdown_code(writer->scratch, table->subject, false));
+                    escape_markdown_code(writer->scratch, grid->subject, false));
         fputs("\n\n", writer->out);
-        print_titles(writer->out, table, columns_in_use(table));
-        print_lines(writer->out, table, columns_in_use(table));
+        print_titles(writer->out, grid, columns_in_use(grid));
+        print_lines(writer->out, grid, columns_in_use(grid));
         fputc('\n', writer->out);
     }
 }
 
-static void fill_line(const struct writer *writer, const struct row *row, struct table_line *line)
+static void fill_line(struct arena *arena, const struct writer *writer, const struct row *row,
+                      struct grid_line *line)
 {
-    struct arena *arena = writer->scratch;
     struct strings remarks = {0};
     words_remarks(arena, writer->report, row, &remarks);
     writer->report->has_intervals |= row_is_interval(row);
     if (writer->report->has_intervals)
         line->cells[ROW_TIME] =
-            row_is_interval(row) ? arena_printf(arena, "%.3Lf", row->time) : "total";
-    if (writer->result->command_count > 1)
-        line->cells[ROW_COMMAND] =
-            words_command(arena, &writer->result->commands[row->command].command);
-    line->cells[ROW_PLACE] = row->place;
-    line->cells[ROW_EVENT] = row->event;
+            row_is_interval(row) ? arena_printf(arena, "%.3f", row->time) : "total";
+    if (writer->result->case_count > 1)
+        line->cells[ROW_COMMAND] = command_text(arena, &writer->result->cases[row_case(row)].command);
+    line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
+    line->cells[ROW_EVENT] = row->measure->label;
     line->cells[ROW_VALUE] = words_value(arena, writer->report, row);
     if (remarks.count > 0)
-        line->cells[ROW_REMARKS] = text_join(arena, remarks.items, remarks.count, ", ");
+        line->cells[ROW_REMARKS] = strings_join(arena, remarks, ", ");
 }
 
 static void print_rows(const struct writer *writer, const struct rows *rows)
 {
-    struct table table = {.columns = row_columns, .column_count = COUNT_OF(row_columns)};
-    for (size_t i = 0; i < rows->count; i++)
-        fill_line(writer, &rows->items[i],
-                  ARENA_PUSH(writer->scratch, table.lines, table.line_count));
+    struct grid grid = {.columns = row_columns, .column_count = COUNT_OF(row_columns)};
+    for (size_t i = 0; i < rows->count; i++) {
+        struct arena scratch = {0};
+        struct grid_line line = {0};
+        fill_line(&scratch, writer, &rows->items[i], &line);
+        grid_add_line(writer->scratch, &grid, &line);
+        arena_release(&scratch);
+    }
     /* Later intervals go on with the same table, and may need any of its columns. */
     unsigned used = writer->report->has_intervals ? ~(1U << ROW_COMMAND) : 0;
-    used |= columns_in_use(&table);
+    used |= columns_in_use(&grid);
     if (writer->report->rows_printed == 0 && rows->count > 0)
-        print_titles(writer->out, &table, used);
-    print_lines(writer->out, &table, used);
+        print_titles(writer->out, &grid, used);
+    print_lines(writer->out, &grid, used);
 }
 
 static void print_begin(const struct writer *writer)
@@ -128,7 +130,7 @@ static void print_begin(const struct writer *writer)
     }
     writer->report->folded = writer->result->comparison_count > 0;
     if (writer->report->folded) {
-        print_tables(writer);
+        print_grids(writer);
         fputs("<details><summary>Counts</summary>\n\n", writer->out);
     }
 }
@@ -138,13 +140,13 @@ static void print_end(const struct writer *writer)
     const struct result *result = writer->result;
     fputs(writer->report->folded ? "\n</details>\n\n" : "\n", writer->out);
     if (!writer->report->folded)
-        print_tables(writer);
-    for (size_t i = 0; writer->report->options->show_time && i < result->command_count; i++)
+        print_grids(writer);
+    for (size_t i = 0; writer->report->options->show_time && i < result->case_count; i++)
         fprintf(writer->out, "%s: %s\n\n",
                 escape_markdown_code(writer->scratch,
-                                     words_command(writer->scratch, &result->commands[i].command),
+                                     command_text(writer->scratch, &result->cases[i].command),
                                      false),
-                words_times(writer->scratch, &result->commands[i].outcome));
+                words_times(writer->scratch, &result->cases[i]));
     print_list(writer, result->notes->items, result->notes->count);
 }
 

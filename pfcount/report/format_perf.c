@@ -3,11 +3,9 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/number.h"
-#include "pfcount/report/words.h"
 #include "pfcount/result/runs.h"
 
 static void print_field(const struct writer *writer, const char *text)
@@ -19,8 +17,9 @@ static void print_field(const struct writer *writer, const char *text)
 
 static bool is_in_milliseconds(const struct row *row)
 {
-    return words_unit_is_time(row->unit) &&
-           (text_begins(row->event, "task-clock") || text_begins(row->event, "cpu-clock"));
+    const struct measure *measure = row->measure;
+    return measure_is_time(measure) &&
+           (measure_is(measure, "task-clock") || measure_is(measure, "cpu-clock"));
 }
 
 static void print_value(FILE *out, const struct row *row)
@@ -30,7 +29,7 @@ static void print_value(FILE *out, const struct row *row)
     else if (is_in_milliseconds(row))
         fprintf(out, "%.2Lf", row->value / NS_PER_MS);
     else
-        number_write(out, row->unit || row->is_metric ? row->value : roundl(row->value), "");
+        number_write(out, row->measure->unit ? row->value : roundl(row->value), "");
 }
 
 static void print_event(const struct writer *writer, const struct row *row)
@@ -39,11 +38,11 @@ static void print_event(const struct writer *writer, const struct row *row)
     const char *separator = writer->report->options->separator;
     print_value(out, row);
     fputs(separator, out);
-    print_field(writer, is_in_milliseconds(row) ? "msec" : row->unit);
-    print_field(writer, row->event);
+    print_field(writer, is_in_milliseconds(row) ? "msec" : row->measure->unit);
+    print_field(writer, row->measure->label);
     if (row->run_count > 1)
         fprintf(out, "%.2Lf%%%s", 100 * runs_noise(row), separator);
-    fprintf(out, "%" PRIu64 "%s%.2Lf%s%s", row->running_time, separator,
+    fprintf(out, "%" PRIu64 "%s%.2f%s%s", row->running_time, separator,
             isnan(row->coverage) ? 100 : 100 * row->coverage, separator, separator);
 }
 
@@ -55,23 +54,30 @@ static void print_metric(const struct writer *writer, const struct row *row)
         fputs(separator, writer->out);
     number_write(writer->out, row->value, "");
     fputs(separator, writer->out);
-    escape_field(writer->out, row->event, separator);
+    escape_field(writer->out, row->measure->label, separator);
+}
+
+static void print_place(const struct writer *writer, const struct row *row)
+{
+    struct arena scratch = {0};
+    print_field(writer, result_place(&scratch, writer->result, row));
+    arena_release(&scratch);
 }
 
 static void print_rows(const struct writer *writer, const struct rows *rows)
 {
-    bool has_places = rows_have_places(rows);
+    bool has_places = rows_have(rows, PLACE_AXES);
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
         comment_command(writer, rows, i);
         writer->report->has_intervals |= row_is_interval(row);
         if (row_is_interval(row))
-            fprintf(writer->out, "%.9Lf%s", row->time, writer->report->options->separator);
+            fprintf(writer->out, "%.9f%s", row->time, writer->report->options->separator);
         else if (writer->report->has_intervals)
             print_field(writer, "summary");
         if (has_places)
-            print_field(writer, row->place);
-        (row->is_metric ? print_metric : print_event)(writer, row);
+            print_place(writer, row);
+        (measure_is_metric(row->measure) ? print_metric : print_event)(writer, row);
         fputc('\n', writer->out);
     }
 }

@@ -2,7 +2,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/text.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
@@ -31,18 +30,12 @@ void comment_header(const struct writer *writer)
 
 void comment_command(const struct writer *writer, const struct rows *rows, size_t index)
 {
-    size_t command = rows->items[index].command;
-    if (writer->result->command_count < 2 ||
-        (index > 0 && rows->items[index - 1].command == command))
+    size_t command = row_case(&rows->items[index]);
+    if (writer->result->case_count < 2 ||
+        (index > 0 && row_case(&rows->items[index - 1]) == command))
         return;
-    const char *text = words_command(writer->scratch, &writer->result->commands[command].command);
+    const char *text = command_text(writer->scratch, &writer->result->cases[command].command);
     fprintf(writer->out, "# command %zu: %s\n", command, escape_plain(writer->scratch, text));
-}
-
-static bool is_on_cpu(const struct row *row)
-{
-    uint64_t number = 0;
-    return row->place && strncmp(row->place, "CPU", 3) == 0 && text_to_u64(row->place + 3, &number);
 }
 
 static bool has_histogram(const struct writer *writer, const struct row *row)
@@ -50,7 +43,7 @@ static bool has_histogram(const struct writer *writer, const struct row *row)
     return writer->report->terminal && row->run_count > 1;
 }
 
-static struct layout measure(const struct writer *writer, const struct rows *rows)
+static struct layout lay_out(const struct writer *writer, const struct rows *rows)
 {
     struct layout layout = {.value_width = writer->report->value_width};
     for (size_t i = 0; i < rows->count; i++) {
@@ -58,10 +51,10 @@ static struct layout measure(const struct writer *writer, const struct rows *row
         struct arena scratch = {0};
         size_t value_width = strlen(words_value(&scratch, writer->report, row));
         layout.value_width = MAX(layout.value_width, value_width);
-        if (is_on_cpu(row))
-            layout.cpu_width = CPU_WIDTH + 1;
+        if (row->point.at[AXIS_CPU])
+            layout.cpu_width = CPU_WIDTH;
         if (has_histogram(writer, row))
-            layout.name_width = MAX(layout.name_width, escape_width(row->event));
+            layout.name_width = MAX(layout.name_width, escape_width(row->measure->label));
         arena_release(&scratch);
     }
     return layout;
@@ -78,13 +71,15 @@ static const char *remarks_of(struct arena *arena, const struct writer *writer,
 {
     struct strings remarks = {0};
     if (row_is_interval(row))
-        words_add(arena, &remarks, "at %.3Lf s", row->time);
+        strings_printf(arena, &remarks, "at %.3f s", row->time);
     else if (writer->report->has_intervals)
-        words_add(arena, &remarks, "total");
-    if (row->place && !is_on_cpu(row))
-        words_add(arena, &remarks, "%s", row->place);
+        strings_printf(arena, &remarks, "total");
+    const char *place = point_text(arena, writer->result->atlas, &row->point,
+                                   PLACE_AXES & ~AXIS_BIT(AXIS_CPU));
+    if (place)
+        strings_add(arena, &remarks, place);
     words_remarks(arena, writer->report, row, &remarks);
-    return escape_plain(arena, text_join(arena, remarks.items, remarks.count, ", "));
+    return escape_plain(arena, strings_join(arena, remarks, ", "));
 }
 
 static void print_row(const struct writer *writer, const struct layout *layout,
@@ -93,10 +88,11 @@ static void print_row(const struct writer *writer, const struct layout *layout,
     FILE *out = writer->out;
     struct arena scratch = {0};
     const char *remarks = remarks_of(&scratch, writer, row);
-    const char *name = escape_plain(&scratch, row->event);
-    fprintf(out, "%-*s%*s %s", (int)layout->cpu_width,
-            is_on_cpu(row) ? arena_printf(&scratch, "%s ", row->place) : "",
-            (int)layout->value_width, words_value(&scratch, writer->report, row), name);
+    const char *name = escape_plain(&scratch, row->measure->label);
+    const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, AXIS_BIT(AXIS_CPU));
+    if (layout->cpu_width > 0)
+        fprintf(out, "%-*s ", (int)layout->cpu_width, cpu ? cpu : "");
+    fprintf(out, "%*s %s", (int)layout->value_width, words_value(&scratch, writer->report, row), name);
     if (has_histogram(writer, row)) {
         print_spaces(out, layout->name_width, escape_width(name));
         fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
@@ -109,7 +105,7 @@ static void print_row(const struct writer *writer, const struct layout *layout,
 
 static void print_rows(const struct writer *writer, const struct rows *rows)
 {
-    struct layout layout = measure(writer, rows);
+    struct layout layout = lay_out(writer, rows);
     writer->report->value_width = layout.value_width;
     for (size_t i = 0; i < rows->count; i++) {
         writer->report->has_intervals |= row_is_interval(&rows->items[i]);
@@ -131,18 +127,18 @@ static void print_toned(const struct writer *writer, const char *text, enum tone
 }
 
 /* Spaces are held back until there is text after them, so that no line ends in any. */
-static void print_table_line(const struct writer *writer, const struct table *table,
-                             const size_t *widths, const struct table_line *line)
+static void print_grid_line(const struct writer *writer, const struct grid *grid,
+                             const size_t *widths, const struct grid_line *line)
 {
     size_t spaces = 1;
     /* The bar keeps an event's name out of the second word, where scripts look for it. */
     fputs("# |", writer->out);
-    for (size_t i = 0; i < table->column_count; i++) {
+    for (size_t i = 0; i < grid->column_count; i++) {
         if (widths[i] == 0)
             continue;
         const char *text = line->cells[i] ? escape_plain(writer->scratch, line->cells[i]) : "";
         size_t padding = widths[i] - escape_width(text);
-        bool to_the_right = table->columns[i].kind == COLUMN_NUMBER;
+        bool to_the_right = grid->columns[i].kind == CELL_NUMBER;
         spaces += to_the_right ? padding : 0;
         if (*text) {
             print_spaces(writer->out, spaces, 0);
@@ -154,50 +150,50 @@ static void print_table_line(const struct writer *writer, const struct table *ta
     fputc('\n', writer->out);
 }
 
-static size_t column_width(struct arena *arena, const struct table *table, size_t column)
+static size_t column_width(struct arena *arena, const struct grid *grid, size_t column)
 {
-    if (!table_uses_column(table, column))
+    if (!grid_uses_column(grid, column))
         return 0;
-    size_t width = strlen(table->columns[column].title);
-    for (size_t i = 0; i < table->line_count; i++) {
-        const char *cell = table->lines[i].cells[column];
+    size_t width = strlen(grid->columns[column].title);
+    for (size_t i = 0; i < grid->line_count; i++) {
+        const char *cell = grid->lines[i].cells[column];
         size_t cell_width = cell ? escape_width(escape_plain(arena, cell)) : 0;
         width = MAX(width, cell_width);
     }
     return width;
 }
 
-static void print_table(const struct writer *writer, const struct table *table)
+static void print_grid(const struct writer *writer, const struct grid *grid)
 {
     size_t widths[MOST_COLUMNS] = {0};
-    struct table_line titles = {0};
-    for (size_t i = 0; i < table->column_count; i++) {
-        widths[i] = column_width(writer->scratch, table, i);
-        titles.cells[i] = table->columns[i].title;
+    struct grid_line titles = {0};
+    for (size_t i = 0; i < grid->column_count; i++) {
+        widths[i] = column_width(writer->scratch, grid, i);
+        titles.cells[i] = grid->columns[i].title;
         titles.tones[i] = TONE_FAINT;
     }
     fputs("#\n# ", writer->out);
-    print_toned(writer, table->title, TONE_STRONG);
-    if (table->subject)
-        fprintf(writer->out, ": %s", escape_plain(writer->scratch, table->subject));
+    print_toned(writer, grid->title, TONE_STRONG);
+    if (grid->subject)
+        fprintf(writer->out, ": %s", escape_plain(writer->scratch, grid->subject));
     fputc('\n', writer->out);
-    print_table_line(writer, table, widths, &titles);
-    for (size_t i = 0; i < table->line_count; i++)
-        print_table_line(writer, table, widths, &table->lines[i]);
+    print_grid_line(writer, grid, widths, &titles);
+    for (size_t i = 0; i < grid->line_count; i++)
+        print_grid_line(writer, grid, widths, &grid->lines[i]);
 }
 
 static void print_end(const struct writer *writer)
 {
     const struct result *result = writer->result;
-    for (size_t i = 0; writer->report->options->show_time && i < result->command_count; i++) {
-        fputs(words_times(writer->scratch, &result->commands[i].outcome), writer->out);
-        if (result->command_count > 1)
+    for (size_t i = 0; writer->report->options->show_time && i < result->case_count; i++) {
+        fputs(words_times(writer->scratch, &result->cases[i]), writer->out);
+        if (result->case_count > 1)
             fprintf(writer->out, " # command %zu", i);
         fputc('\n', writer->out);
     }
-    struct tables tables = report_tables(writer->scratch, writer->report);
-    for (size_t i = 0; i < tables.count; i++)
-        print_table(writer, &tables.items[i]);
+    struct grids grids = report_grids(writer->scratch, writer->report);
+    for (size_t i = 0; i < grids.count; i++)
+        print_grid(writer, &grids.items[i]);
 }
 
 const struct format_ops text_format = {comment_header, print_rows, print_end};

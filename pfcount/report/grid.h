@@ -1,4 +1,4 @@
-/* The tables that text and Markdown both print: comparisons, gaps and the ranks' balance. */
+/* The grids that text and Markdown both print: comparisons, gaps and the ranks' balance. */
 #pragma once
 
 #include "pfcount/report/report.h"
@@ -7,18 +7,18 @@ enum {
     MOST_COLUMNS = 10
 };
 
-enum column_kind {
-    COLUMN_WORDS,
-    COLUMN_NAME, /* As the user typed it. */
-    COLUMN_NUMBER,
+enum cell_kind {
+    CELL_WORDS,
+    CELL_NAME, /* As the user typed it. */
+    CELL_NUMBER,
 };
 
-struct column {
+struct grid_column {
     const char *title;
-    enum column_kind kind;
+    enum cell_kind kind;
 };
 
-enum tone {
+enum __attribute__((packed)) tone {
     TONE_PLAIN,
     TONE_FAINT,
     TONE_STRONG,
@@ -28,26 +28,29 @@ enum tone {
 };
 
 /* Cells are not escaped, and may be NULL. */
-struct table_line {
+struct grid_line {
     const char *cells[MOST_COLUMNS];
     enum tone tones[MOST_COLUMNS];
 };
 
-struct table {
+struct grid {
     const char *title;
     const char *subject; /* The user's text that ends the title, or NULL. */
-    const struct column *columns;
+    const struct grid_column *columns;
     size_t column_count;
-    struct table_line *lines;
+    struct grid_line *lines;
     size_t line_count;
 };
 
-struct tables {
-    struct table *items;
+struct grids {
+    struct grid *items;
     size_t count;
 };
 
-struct tables report_tables(struct arena *arena, const struct report *report);
+struct grids report_grids(struct arena *arena, const struct report *report);
+
+/* Copies the cells. */
+void grid_add_line(struct arena *arena, struct grid *grid, const struct grid_line *line);
 
 /* A column without any cell is not printed. */
-bool table_uses_column(const struct table *table, size_t column);
+bool grid_uses_column(const struct grid *grid, size_t column);

@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "pfcount/request/request.h"
+#include "base/arena.h"
+#include "pfcount/job/output_spec.h"
 
 /* For programs: whole numbers in full, others so that they read back as the same double. */
 void number_write(FILE *out, long double value, const char *null_text);

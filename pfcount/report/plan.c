@@ -1,6 +1,7 @@
 #include "pfcount/report/plan.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -8,6 +9,12 @@
 #include "base/text.h"
 #include "pfcount/plan/assign.h"
 #include "pfcount/report/escape.h"
+#include "pfcount/report/json_scope.h"
+#include "pfcount/source/live/live.h"
+
+enum {
+    PLAN_VERSION = 1
+};
 
 /* An event in a set. */
 struct seat {
@@ -42,14 +49,13 @@ static struct seats seats_of_set(struct arena *arena, const struct plan *plan, s
     return seats;
 }
 
-static const char *box_list(struct arena *arena, const struct seat *seat, const char *separator)
+static const char *box_list(struct arena *arena, const struct seat *seat)
 {
-    const char **boxes = NULL;
-    size_t count = 0;
+    struct strings boxes = {0};
     for (size_t box = 0; box < seat->event->encoding_count; box++)
         if (group_uses_box(seat->group, box))
-            *ARENA_PUSH(arena, boxes, count) = arena_printf(arena, "%zu", box);
-    return text_join(arena, boxes, count, separator);
+            strings_printf(arena, &boxes, "%zu", box);
+    return strings_join(arena, boxes, " ");
 }
 
 static bool shares_by(const struct plan *plan, enum sharing sharing)
@@ -87,7 +93,7 @@ static void print_seat(struct arena *arena, const struct seat *seat, size_t widt
     if (seat->counter != NO_COUNTER)
         fprintf(out, ", counter %d", seat->counter);
     if (event->kind == EVENT_UNCORE)
-        fprintf(out, ", boxes [ %s ] of %zu", box_list(arena, seat, " "), event->encoding_count);
+        fprintf(out, ", boxes [ %s ] of %zu", box_list(arena, seat), event->encoding_count);
     if (event->kind == EVENT_BREAKPOINT && !event->symbol)
         fprintf(out, ", address=0x%" PRIx64, encoding->config1);
     else if (event->kind != EVENT_BREAKPOINT)
@@ -99,11 +105,44 @@ static void print_seat(struct arena *arena, const struct seat *seat, size_t widt
 
 static const char *fate_of(const struct roster_entry *entry)
 {
-    return entry->method == METHOD_USAGE ? "needs no counter" : quality_name(entry->quality);
+    return entry->method == METHOD_USAGE ? "needs no counter" : quality_names[entry->quality];
 }
 
-void plan_print_text(struct arena *arena, const struct plan *plan, const struct roster *roster,
-                     FILE *out)
+static struct strings axes_of_rows(struct arena *arena, const struct job *job)
+{
+    struct strings names = {0};
+    if (job->cases.count > 1)
+        strings_add(arena, &names, axes[AXIS_CASE].name);
+    if (job->scope.target == TARGET_CPUS && !job->aggregates)
+        strings_add(arena, &names, axes[AXIS_CPU].name);
+    if (job->by_task)
+        strings_add(arena, &names, job->rows.by_program ? "program" : axes[AXIS_TASK].name);
+    if (job->interval)
+        strings_add(arena, &names, axes[AXIS_INTERVAL].name);
+    return names;
+}
+
+static void print_job(struct arena *arena, const struct job *job, FILE *out)
+{
+    struct strings parts = {0};
+    struct strings row_axes = axes_of_rows(arena, job);
+    strings_add(arena, &parts, scope_full_words(arena, &job->scope));
+    if (job->schedule.warmup > 0)
+        strings_printf(arena, &parts, "%u warm-up%s", job->schedule.warmup,
+                       text_plural(job->schedule.warmup));
+    if (job->schedule.repeat > 1)
+        strings_printf(arena, &parts, "the mean of %u", job->schedule.repeat);
+    if (row_axes.count > 0)
+        strings_printf(arena, &parts, "rows by %s", strings_join(arena, row_axes, " and "));
+    if (job->baseline)
+        strings_printf(arena, &parts, "against %s", job->baseline);
+    fprintf(out, "Job: %s\n", escape_plain(arena, strings_join(arena, parts, "; ")));
+    for (size_t i = 0; i < job->cases.count; i++)
+        fprintf(out, "Command: %s\n", escape_plain(arena, command_text(arena, &job->cases.items[i])));
+}
+
+static void print_sets(struct arena *arena, const struct plan *plan, const struct roster *roster,
+                       FILE *out)
 {
     size_t width = 0;
     for (size_t i = 0; i < roster->events.count; i++)
@@ -121,56 +160,91 @@ void plan_print_text(struct arena *arena, const struct plan *plan, const struct 
                     fate_of(&roster->entries[i]));
 }
 
-static void print_json_seat(struct arena *arena, const struct seat *seat, FILE *out)
+void plan_print_text(const struct source *source, FILE *out)
+{
+    const struct measures *measures = &source->measures;
+    if (source->ops == &live_source)
+        print_sets(source->arena, &live_state(source)->plan, &live_state(source)->roster, out);
+    for (size_t i = 0; source->ops != &live_source && i < measures->count; i++)
+        if (!measures->items[i]->hidden && !measure_is_metric(measures->items[i]))
+            fprintf(out, "%s: %s\n", source->ops->name,
+                    escape_plain(source->arena, measures->items[i]->label));
+    print_job(source->arena, source->job, out);
+}
+
+static void put_seat(struct json_writer *json, const struct seat *seat)
 {
     static const char *const sharings[] = {
-        [SHARING_NONE] = "null",     [SHARING_KERNEL] = "\"time\"", [SHARING_TIMER] = "\"time\"",
-        [SHARING_RUNS] = "\"runs\"", [SHARING_BOXES] = "\"boxes\"",
+        [SHARING_NONE] = NULL,   [SHARING_KERNEL] = "time", [SHARING_TIMER] = "time",
+        [SHARING_RUNS] = "runs", [SHARING_BOXES] = "boxes",
     };
     const struct event *event = seat->event;
-    fputs("{\"event\": ", out);
-    escape_json(out, event->name);
-    fprintf(out,
-            ", \"group\": %zu, \"counter\": %s, \"split\": %s, \"boxes\": %s, "
-            "\"config\": \"0x%" PRIx64 "\", \"config1\": \"0x%" PRIx64 "\"}",
-            seat->group_number,
-            seat->counter == NO_COUNTER ? "null" : arena_printf(arena, "%d", seat->counter),
-            sharings[seat->group->sharing],
-            event->kind == EVENT_UNCORE ? arena_printf(arena, "[%s]", box_list(arena, seat, ", "))
-                                        : "null",
-            event->encodings[0].config, event->encodings[0].config1);
-}
-
-static void print_json_strings(const char *key, const struct notes *notes, FILE *out)
-{
-    fprintf(out, ",\n  \"%s\": [", key);
-    for (size_t i = 0; i < notes->count; i++) {
-        fputs(i > 0 ? ", " : "", out);
-        escape_json(out, notes->items[i]);
+    json_begin_object(json, NULL, JSON_FLAT);
+    json_put_text(json, "event", event->name);
+    json_put_number(json, "group", (long double)seat->group_number);
+    json_put_number(json, "counter", seat->counter == NO_COUNTER ? NAN : (long double)seat->counter);
+    json_put_text(json, "split", sharings[seat->group->sharing]);
+    if (event->kind == EVENT_UNCORE) {
+        json_begin_list(json, "boxes", JSON_FLAT);
+        for (size_t box = 0; box < event->encoding_count; box++)
+            if (group_uses_box(seat->group, box))
+                json_put_number(json, NULL, (long double)box);
+        json_end(json);
+    } else {
+        json_put_null(json, "boxes");
     }
-    fputc(']', out);
+    json_put_hex(json, "config", event->encodings[0].config);
+    json_put_hex(json, "config1", event->encodings[0].config1);
+    json_end(json);
 }
 
-void plan_print_json(struct arena *arena, const struct plan *plan, const struct roster *roster,
-                     const struct notes *notes, FILE *out)
+static void put_sets(struct json_writer *json, struct arena *arena, const struct plan *plan)
 {
-    fprintf(out, "{\n  \"version\": 1,\n  \"runs\": %zu,\n  \"sets\": [", plan->run_count);
+    json_begin_list(json, "sets", JSON_FLAT);
     for (size_t set = 0; set < plan->set_count; set++) {
         struct seats seats = seats_of_set(arena, plan, set);
-        fputs(set > 0 ? ", {\"events\": [" : "{\"events\": [", out);
-        for (size_t i = 0; i < seats.count; i++) {
-            fputs(i > 0 ? ",\n    " : "\n    ", out);
-            print_json_seat(arena, &seats.items[i], out);
-        }
-        fputs("\n  ]}", out);
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_begin_list(json, "events", JSON_TALL);
+        for (size_t i = 0; i < seats.count; i++)
+            put_seat(json, &seats.items[i]);
+        json_end(json);
+        json_end(json);
     }
-    fputc(']', out);
-    struct notes others = {.arena = arena};
+    json_end(json);
+}
+
+static void put_job(struct json_writer *json, struct arena *arena, const struct job *job)
+{
+    json_begin_object(json, "job", JSON_TALL);
+    json_put_scope(json, &job->scope);
+    json_begin_list(json, "commands", JSON_FLAT);
+    for (size_t i = 0; i < job->cases.count; i++)
+        json_put_text(json, NULL, command_text(arena, &job->cases.items[i]));
+    json_end(json);
+    json_put_number(json, "warmup", job->schedule.warmup);
+    json_put_number(json, "repeat", job->schedule.repeat);
+    struct strings row_axes = axes_of_rows(arena, job);
+    json_put_texts(json, "rows_by", row_axes.items, row_axes.count, JSON_FLAT);
+    json_put_text(json, "baseline", job->baseline);
+    json_end(json);
+}
+
+void plan_print_json(const struct source *source, FILE *out)
+{
+    const struct plan *plan = &live_state(source)->plan;
+    const struct roster *roster = &live_state(source)->roster;
+    struct json_writer json = {.out = out};
+    json_begin_object(&json, NULL, JSON_TALL);
+    json_put_number(&json, "version", PLAN_VERSION);
+    json_put_number(&json, "runs", (long double)plan->run_count);
+    put_sets(&json, source->arena, plan);
+    struct notes others = {.arena = source->arena};
     for (size_t i = 0; i < roster->events.count; i++)
         if (roster->entries[i].method != METHOD_COUNTER)
             notes_add(&others, "%s", roster->events.items[i].name);
-    print_json_strings("without_counter", &others, out);
-    print_json_strings("collisions", &plan->collisions, out);
-    print_json_strings("notes", notes, out);
-    fputs("\n}\n", out);
+    json_put_texts(&json, "without_counter", others.items, others.count, JSON_FLAT);
+    json_put_texts(&json, "collisions", plan->collisions.items, plan->collisions.count, JSON_FLAT);
+    put_job(&json, source->arena, source->job);
+    json_put_texts(&json, "notes", source->notes->items, source->notes->count, JSON_FLAT);
+    json_end(&json);
 }

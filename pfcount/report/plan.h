@@ -1,12 +1,11 @@
-/* Prints a plan: its sets, groups, counters, boxes and runs. */
+/* Prints what would run: the plan's sets, groups, counters, boxes and runs, and then the job. */
 #pragma once
 
 #include <stdio.h>
 
-#include "pfcount/plan/plan.h"
-#include "pfcount/source/live/roster.h"
+#include "pfcount/source/source.h"
 
-void plan_print_text(struct arena *arena, const struct plan *plan, const struct roster *roster,
-                     FILE *out);
-void plan_print_json(struct arena *arena, const struct plan *plan, const struct roster *roster,
-                     const struct notes *notes, FILE *out);
+/* Of a source that is open. */
+void plan_print_text(const struct source *source, FILE *out);
+/* Of live_source only. */
+void plan_print_json(const struct source *source, FILE *out);

@@ -12,12 +12,12 @@ static struct rows visible_rows(struct arena *arena, const struct rows *rows)
 {
     size_t hidden = 0;
     for (size_t i = 0; i < rows->count; i++)
-        hidden += rows->items[i].hidden;
+        hidden += rows->items[i].measure->hidden;
     if (hidden == 0)
         return *rows;
     struct rows visible = {.items = ARENA_NEW(arena, struct row, rows->count - hidden)};
     for (size_t i = 0; i < rows->count; i++)
-        if (!rows->items[i].hidden)
+        if (!rows->items[i].measure->hidden)
             visible.items[visible.count++] = rows->items[i];
     return visible;
 }
@@ -26,7 +26,8 @@ static void print(struct report *report, FILE *out, const struct rows *rows, boo
 {
     const struct format_ops *format = formats[report->options->format];
     struct arena scratch = {0};
-    struct writer writer = {report, report->result, out, &scratch};
+    struct writer writer = {report, report->result, out, &report->json, &scratch};
+    report->json.out = out;
     if (!report->begun && format->begin)
         format->begin(&writer);
     report->begun = true;

@@ -3,10 +3,11 @@
 
 #include <stdio.h>
 
+#include "pfcount/report/json.h"
 #include "pfcount/result/result.h"
 
 struct report {
-    const struct output_request *options;
+    const struct output_spec *options;
     const struct result *result;
     bool terminal; /* The output is for a person: histograms are drawn. */
     bool colour;
@@ -17,6 +18,7 @@ struct report {
     bool has_intervals;
     bool folded;
     size_t value_width;
+    struct json_writer json;
 };
 
 /* The rows of one interval, after whatever must open the output. */

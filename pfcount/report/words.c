@@ -2,41 +2,25 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "pfcount/report/number.h"
-
-void words_add(struct arena *arena, struct strings *words, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = arena_vprintf(arena, format, arguments);
-    va_end(arguments);
-    *ARENA_PUSH(arena, words->items, words->count) = text;
-}
 
 const char *words_value(struct arena *arena, const struct report *report, const struct row *row)
 {
     enum counter_format format = report->options->counter_format;
     if (format != COUNTER_HEX)
         return number_text(arena, row->value, format);
-    if (row->is_metric)
+    if (measure_is_metric(row->measure))
         return number_text(arena, row->value, COUNTER_PLAIN);
-    return number_text(arena, row->unit ? row->value : roundl(row->value), format);
-}
-
-bool words_unit_is_time(const char *unit)
-{
-    return unit && strcmp(unit, "ns") == 0;
+    return number_text(arena, row->measure->unit ? row->value : roundl(row->value), format);
 }
 
 static const char *statistic(struct arena *arena, const struct report *report,
                              const struct row *row, long double value)
 {
-    if (report->terminal && words_unit_is_time(row->unit) && isfinite(value))
+    if (report->terminal && measure_is_time(row->measure) && isfinite(value))
         return number_duration(arena, value);
     enum counter_format format = report->options->counter_format;
     return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
@@ -46,10 +30,10 @@ static void add_runs(struct arena *arena, const struct report *report, const str
                      struct strings *remarks)
 {
     if (row->min == row->max) {
-        words_add(arena, remarks, "same in %zu runs", row->run_count);
+        strings_printf(arena, remarks, "same in %zu runs", row->run_count);
         return;
     }
-    words_add(arena, remarks, "stddev %s, min %s, median %s, max %s, %zu runs",
+    strings_printf(arena, remarks, "stddev %s, min %s, median %s, max %s, %zu runs",
               statistic(arena, report, row, row->stddev), statistic(arena, report, row, row->min),
               statistic(arena, report, row, row->median), statistic(arena, report, row, row->max),
               row->run_count);
@@ -64,55 +48,31 @@ static const char *coverage_text(struct arena *arena, const struct row *row)
 static void add_quality(struct arena *arena, const struct row *row, struct strings *remarks)
 {
     if (row->quality != QUALITY_EXACT)
-        words_add(arena, remarks, "%s", quality_name(row->quality));
+        strings_printf(arena, remarks, "%s", quality_names[row->quality]);
     if (row->quality == QUALITY_SCALED && !isnan(row->coverage))
-        words_add(arena, remarks, "counted %s of the time", coverage_text(arena, row));
+        strings_printf(arena, remarks, "counted %s of the time", coverage_text(arena, row));
     else if (!isnan(row->value) && row->coverage < 1)
-        words_add(arena, remarks, "coverage %s", coverage_text(arena, row));
+        strings_printf(arena, remarks, "coverage %s", coverage_text(arena, row));
     if (!isnan(row->spread))
-        words_add(arena, remarks, "spread %s between boxes", number_percent(arena, row->spread));
+        strings_printf(arena, remarks, "spread %s between boxes", number_percent(arena, row->spread));
     if (row->reason)
-        words_add(arena, remarks, "%s", row->reason);
+        strings_printf(arena, remarks, "%s", row->reason);
 }
 
 void words_remarks(struct arena *arena, const struct report *report, const struct row *row,
                    struct strings *remarks)
 {
     bool has_value = !isnan(row->value);
-    if (has_value && words_unit_is_time(row->unit) && report->terminal)
-        words_add(arena, remarks, "%s", number_duration(arena, row->value));
-    else if (has_value && row->unit &&
-             (!words_unit_is_time(row->unit) || report->options->format != FORMAT_TEXT))
-        words_add(arena, remarks, "%s", row->unit);
+    if (has_value && measure_is_time(row->measure) && report->terminal)
+        strings_printf(arena, remarks, "%s", number_duration(arena, row->value));
+    else if (has_value && row->measure->unit &&
+             (!measure_is_time(row->measure) || report->options->format != FORMAT_TEXT))
+        strings_printf(arena, remarks, "%s", row->measure->unit);
     add_quality(arena, row, remarks);
-    if (row->remark)
-        words_add(arena, remarks, "%s", row->remark);
+    if (row->measure->remark)
+        strings_printf(arena, remarks, "%s", row->measure->remark);
     if (has_value && row->run_count > 1)
         add_runs(arena, report, row, remarks);
-}
-
-static const char *shell_word(struct arena *arena, const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789%+,-./:=@_";
-    if (*word && !word[strspn(word, plain)])
-        return word;
-    char *quoted = arena_alloc(arena, strlen(word) + 1, strlen("'\\''"));
-    char *end = stpcpy(quoted, "'");
-    for (; *word; word++)
-        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
-    *end = '\'';
-    return quoted;
-}
-
-const char *words_command(struct arena *arena, const struct command *command)
-{
-    if (command->line)
-        return command->line;
-    struct strings words = {0};
-    for (const char *const *word = command->argv; word && *word; word++)
-        *ARENA_PUSH(arena, words.items, words.count) = shell_word(arena, *word);
-    return text_join(arena, words.items, words.count, " ");
 }
 
 static const char *clock_text(struct arena *arena, uint64_t nanoseconds)
@@ -123,11 +83,11 @@ static const char *clock_text(struct arena *arena, uint64_t nanoseconds)
                         nanoseconds % NS_PER_SECOND / NS_PER_MS);
 }
 
-const char *words_times(struct arena *arena, const struct outcome *outcome)
+const char *words_times(struct arena *arena, const struct case_result *times)
 {
-    return arena_printf(arena, "real %s user %s sys %s", clock_text(arena, outcome->real_time),
-                        clock_text(arena, outcome->user_time),
-                        clock_text(arena, outcome->system_time));
+    return arena_printf(arena, "real %s user %s sys %s", clock_text(arena, times->real_time),
+                        clock_text(arena, times->user_time),
+                        clock_text(arena, times->system_time));
 }
 
 const char *words_date(struct arena *arena, int64_t date)
@@ -145,7 +105,7 @@ static void add_line(struct arena *arena, struct strings *lines, const char *lab
                      const char *value)
 {
     if (value)
-        words_add(arena, lines, "%s: %s", label, value);
+        strings_printf(arena, lines, "%s: %s", label, value);
 }
 
 struct strings words_header(struct arena *arena, const struct result *result)
@@ -159,13 +119,13 @@ struct strings words_header(struct arena *arena, const struct result *result)
     add_line(arena, &lines, "architecture", host->architecture);
     add_line(arena, &lines, "cpu", host->cpu);
     if (host->cpu_count > 0)
-        words_add(arena, &lines, "cpus: %ld", host->cpu_count);
+        strings_printf(arena, &lines, "cpus: %ld", host->cpu_count);
     if (host->rank >= 0)
-        words_add(arena, &lines, "rank: %ld", host->rank);
+        strings_printf(arena, &lines, "rank: %ld", host->rank);
     add_line(arena, &lines, "source", result->source);
     add_line(arena, &lines, "model", result->model);
-    add_line(arena, &lines, "scope", result->scope);
-    for (size_t i = 0; i < result->command_count; i++)
-        add_line(arena, &lines, "command", words_command(arena, &result->commands[i].command));
+    add_line(arena, &lines, "scope", scope_words(arena, &result->scope));
+    for (size_t i = 0; i < result->case_count; i++)
+        add_line(arena, &lines, "command", command_text(arena, &result->cases[i].command));
     return lines;
 }

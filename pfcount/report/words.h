@@ -10,16 +10,8 @@ const char *words_value(struct arena *arena, const struct report *report, const 
 void words_remarks(struct arena *arena, const struct report *report, const struct row *row,
                    struct strings *remarks);
 
-void words_add(struct arena *arena, struct strings *words, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
-bool words_unit_is_time(const char *unit);
-
-/* As a shell would take it. */
-const char *words_command(struct arena *arena, const struct command *command);
-
 /* pfmon's line of real, user and system time. */
-const char *words_times(struct arena *arena, const struct outcome *outcome);
+const char *words_times(struct arena *arena, const struct case_result *times);
 
 /* In UTC, as 2006-01-02T15:04:05Z; NULL if it is not known. */
 const char *words_date(struct arena *arena, int64_t date);

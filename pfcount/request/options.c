@@ -2,7 +2,7 @@
 
 #include "base/arena.h"
 
-/* A new name must not make an abbreviation that works today ambiguous. */
+/* A new name must not be one of the abbreviations in abbreviations.c. */
 const struct option_info options[] = {
     {"events", OPT_EVENTS, "e", "LIST", "events to count, separated by commas", "What to count"},
     {"user-level", OPT_USER_LEVEL, "u3", NULL, "count at user level (the default)", NULL},

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stddef.h>
-#include <stdint.h>
 
 enum option_id {
     OPT_EVENTS,
@@ -63,11 +62,6 @@ enum option_id {
     OPT_VERSION,
     OPTION_IDS,
 };
-
-/* A set of options. */
-typedef uint64_t option_set;
-#define OPTION(id) ((option_set)1 << (id))
-_Static_assert(OPTION_IDS <= 64, "an option_set holds 64 options");
 
 /* The names are in the table itself: the linker would scatter them over many pages. */
 struct option_info {

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "pfcount/request/conflicts.h"
+#include "pfcount/request/abbreviations.h"
 #include "pfcount/request/values.h"
 
 /* getopt_long gives a short option's letter, and this plus its id for a long one. */
@@ -17,53 +17,33 @@ enum {
 struct parser {
     struct arena *arena;
     struct request *request;
+    struct job *job;
     struct error *error;
-    option_set given;
-    const char *early_levels; /* A --priv-levels that came before the first -e. */
 };
-
-static void add_string(struct parser *parser, struct strings *strings, const char *text)
-{
-    *ARENA_PUSH(parser->arena, strings->items, strings->count) = text;
-}
 
 static void add_command(struct parser *parser, struct command command)
 {
-    *ARENA_PUSH(parser->arena, parser->request->commands, parser->request->command_count) = command;
-}
-
-struct command shell_command(struct arena *arena, const char *line)
-{
-    const char **argv = ARENA_NEW(arena, const char *, 4);
-    argv[0] = "sh";
-    argv[1] = "-c";
-    argv[2] = line;
-    return (struct command){argv, line};
-}
-
-bool request_has_trigger(const struct request *request)
-{
-    return request->trigger.function || request->trigger.start || request->trigger.stop;
+    *ARENA_PUSH(parser->arena, parser->job->cases.items, parser->job->cases.count) = command;
 }
 
 static bool add_events(struct parser *parser, const char *text)
 {
-    struct request *request = parser->request;
-    size_t first = request->events.count;
-    if (!event_list_parse(parser->arena, text, &request->events, parser->error))
+    struct selection *selection = &parser->job->selection;
+    size_t first = selection->events.count;
+    if (!event_list_parse(parser->arena, text, &selection->events, parser->error))
         return false;
-    for (size_t i = first; i < request->events.count; i++)
-        request->events.items[i].list = request->event_list_count;
-    request->event_list_count++;
+    for (size_t i = first; i < selection->events.count; i++)
+        selection->events.items[i].list = selection->list_count;
+    selection->list_count++;
     return true;
 }
 
 static bool set_levels(struct parser *parser, const char *text)
 {
-    struct request *request = parser->request;
-    if (request->event_list_count > 0)
-        return value_levels(text, request->event_list_count - 1, &request->events, parser->error);
-    parser->early_levels = text;
+    struct selection *selection = &parser->job->selection;
+    if (selection->list_count > 0)
+        return value_levels(text, selection->list_count - 1, &selection->events, parser->error);
+    parser->request->early_levels = text;
     return true;
 }
 
@@ -71,7 +51,7 @@ static bool set_split(struct parser *parser, const char *text)
 {
     static const char *const words[] = {"time", "runs", "boxes", NULL};
     int choice = value_choice(text, words, parser->error);
-    parser->request->split = (enum split)choice;
+    parser->job->split.by = (enum split)choice;
     return choice >= 0;
 }
 
@@ -79,33 +59,34 @@ static bool set_format(struct parser *parser, const char *text)
 {
     static const char *const words[] = {"text", "csv", "json", "jsonl", "markdown", NULL};
     int choice = value_choice(text, words, parser->error);
-    parser->request->output.format = (enum format)choice;
+    parser->job->output.format = (enum format)choice;
     return choice >= 0;
 }
 
 static bool set_separator(struct parser *parser, const char *text)
 {
-    parser->request->output.format = FORMAT_PERF;
-    parser->request->output.separator = strcmp(text, "\\t") == 0 ? "\t" : text;
+    parser->job->output.format = FORMAT_PERF;
+    parser->job->output.separator = strcmp(text, "\\t") == 0 ? "\t" : text;
     return true;
 }
 
 /* Where the argument of an option goes, if it is kept as it is. */
 static const char **text_field(struct request *request, enum option_id id)
 {
+    struct job *job = &request->draft;
     const char **const fields[OPTION_IDS] = {
         [OPT_PMU] = &request->pmu,
-        [OPT_FUNCTION] = &request->trigger.function,
-        [OPT_CODE_START] = &request->trigger.start,
-        [OPT_CODE_STOP] = &request->trigger.stop,
-        [OPT_REPLAY] = &request->input,
-        [OPT_TRACE] = &request->input,
-        [OPT_PREPARE] = &request->prepare,
-        [OPT_BASELINE] = &request->baseline,
-        [OPT_EVENT_INFO] = &request->pattern,
-        [OPT_LIST] = &request->pattern,
-        [OPT_LONG_LIST] = &request->pattern,
-        [OPT_OUTFILE] = &request->output.file,
+        [OPT_FUNCTION] = &job->scope.triggers.function,
+        [OPT_CODE_START] = &job->scope.triggers.start,
+        [OPT_CODE_STOP] = &job->scope.triggers.stop,
+        [OPT_REPLAY] = &job->input.path,
+        [OPT_TRACE] = &job->input.path,
+        [OPT_PREPARE] = &job->schedule.prepare,
+        [OPT_BASELINE] = &job->baseline,
+        [OPT_EVENT_INFO] = &job->pattern,
+        [OPT_LIST] = &job->pattern,
+        [OPT_LONG_LIST] = &job->pattern,
+        [OPT_OUTFILE] = &job->output.file,
     };
     return fields[id];
 }
@@ -113,6 +94,7 @@ static const char **text_field(struct request *request, enum option_id id)
 static bool take_argument(struct parser *parser, enum option_id id, const char *text)
 {
     struct request *request = parser->request;
+    struct job *job = parser->job;
     struct error *error = parser->error;
     switch (id) {
     case OPT_EVENTS:
@@ -120,10 +102,10 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_PRIV_LEVELS:
         return set_levels(parser, text);
     case OPT_METRICS:
-        add_string(parser, &request->metrics, text);
+        strings_add(parser->arena, &request->metric_lists, text);
         return true;
     case OPT_METRIC_FILE:
-        add_string(parser, &request->metric_files, text);
+        strings_add(parser->arena, &job->selection.metric_files, text);
         return true;
     case OPT_SHELL:
         add_command(parser, shell_command(parser->arena, text));
@@ -135,27 +117,27 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_SEPARATOR:
         return set_separator(parser, text);
     case OPT_ATTACH:
-        return value_pids(parser->arena, text, request, error);
+        return value_pids(parser->arena, text, &job->pids, error);
     case OPT_CPU_LIST:
-        return cpu_list_parse(parser->arena, text, &request->cpus, error);
+        return cpu_list_parse(parser->arena, text, &job->scope.cpus, error);
     case OPT_SWITCH_TIMEOUT:
-        return value_duration(text, NS_PER_MS, false, &request->switch_timeout, error);
+        return value_duration(text, NS_PER_MS, false, &job->split.turn_length, error);
     case OPT_PRINT_INTERVAL:
-        return value_duration(text, NS_PER_MS, false, &request->print_interval, error);
+        return value_duration(text, NS_PER_MS, false, &job->interval, error);
     case OPT_SESSION_TIMEOUT:
-        return value_duration(text, NS_PER_SECOND, false, &request->session_timeout, error);
+        return value_duration(text, NS_PER_SECOND, false, &job->scope.timeout, error);
     case OPT_START_DELAY:
-        return value_duration(text, NS_PER_SECOND, true, &request->start_delay, error);
+        return value_duration(text, NS_PER_SECOND, true, &job->scope.start_delay, error);
     case OPT_COUNTER_WIDTH:
-        return value_number(text, 1, 64, &request->counter_width, error);
+        return value_number(text, 1, 64, &job->input.counter_width, error);
     case OPT_REPEAT:
-        return value_number(text, 1, MAX_RUNS, &request->repeat, error);
+        return value_number(text, 1, MAX_RUNS, &job->schedule.repeat, error);
     case OPT_WARMUP:
-        return value_number(text, 0, MAX_RUNS, &request->warmup, error);
+        return value_number(text, 0, MAX_RUNS, &job->schedule.warmup, error);
     case OPT_MAX_INCREASE:
-        return value_limits(parser->arena, text, request, error);
+        return value_limits(parser->arena, text, &job->limits, error);
     default:
-        if (parser->given & OPTION(id))
+        if (request->given[id])
             return error_set(error, "it can be given only once");
         *text_field(request, id) = text;
         return true;
@@ -171,62 +153,16 @@ static bool take_option(struct parser *parser, enum option_id id, const char *te
     if (text && !take_argument(parser, id, text))
         return error_context(parser->error, "--%s", option_name(id));
     if (id == OPT_US_FORMAT || id == OPT_EU_FORMAT || id == OPT_HEX_FORMAT)
-        parser->request->output.counter_format = id == OPT_US_FORMAT   ? COUNTER_US
+        parser->job->output.counter_format = id == OPT_US_FORMAT   ? COUNTER_US
                                                  : id == OPT_EU_FORMAT ? COUNTER_EU
                                                                        : COUNTER_HEX;
-    parser->given |= OPTION(id);
+    parser->request->given[id] = true;
     return true;
 }
 
 static bool has(const struct parser *parser, enum option_id id)
 {
-    return parser->given & OPTION(id);
-}
-
-static void set_flags(const struct parser *parser)
-{
-    struct request *request = parser->request;
-    request->verbose = has(parser, OPT_VERBOSE);
-    request->levels = (has(parser, OPT_USER_LEVEL) ? LEVEL_USER : 0U) |
-                      (has(parser, OPT_KERNEL_LEVEL) ? LEVEL_KERNEL : 0U);
-    request->skip_missing = has(parser, OPT_SKIP_MISSING);
-    request->no_command_output = has(parser, OPT_NO_OUTPUT);
-    request->system_wide = has(parser, OPT_SYSTEM_WIDE) || has(parser, OPT_CPU_LIST);
-    request->pin_command = has(parser, OPT_PIN_COMMAND);
-    request->aggregate = has(parser, OPT_AGGREGATE);
-    request->per_task = has(parser, OPT_PER_TASK) && !request->aggregate;
-    request->no_inherit = has(parser, OPT_NO_INHERIT);
-    request->wait_all = has(parser, OPT_WAIT_ALL);
-    request->trigger.repeat = has(parser, OPT_CODE_REPEAT);
-    request->assume_wraps = has(parser, OPT_ASSUME_WRAPS);
-    request->reconcile = has(parser, OPT_RECONCILE);
-    if (request->output.file && strcmp(request->output.file, "-") == 0)
-        request->output.file = NULL;
-    request->output.append = has(parser, OPT_APPEND);
-    request->output.with_header = has(parser, OPT_WITH_HEADER);
-    request->output.show_time = has(parser, OPT_SHOW_TIME);
-    request->source = has(parser, OPT_SIMULATE) ? SOURCE_SIMULATE
-                      : has(parser, OPT_REPLAY) ? SOURCE_REPLAY
-                      : has(parser, OPT_TRACE)  ? SOURCE_TRACE
-                                                : SOURCE_LIVE;
-}
-
-static enum mode chosen_mode(const struct parser *parser)
-{
-    static const enum option_id option_of_mode[] = {
-        [MODE_PLAN] = OPT_CHECK_EVENTS,
-        [MODE_REPORT] = OPT_REPORT,
-        [MODE_EVENT_INFO] = OPT_EVENT_INFO,
-        [MODE_LIST] = OPT_LIST,
-        [MODE_LONG_LIST] = OPT_LONG_LIST,
-        [MODE_HOST_INFO] = OPT_HOST_INFO,
-        [MODE_HELP] = OPT_HELP,
-        [MODE_VERSION] = OPT_VERSION,
-    };
-    enum mode mode = MODE_VERSION;
-    while (mode != MODE_COUNT && !has(parser, option_of_mode[mode]))
-        mode--;
-    return mode;
+    return parser->request->given[id];
 }
 
 static bool unknown_long_option(struct parser *parser, const char *word)
@@ -237,11 +173,11 @@ static bool unknown_long_option(struct parser *parser, const char *word)
     for (size_t i = 0; i < option_count; i++) {
         nearest_offer(&nearest, options[i].name);
         if (strncmp(options[i].name, name, strlen(name)) == 0)
-            add_string(parser, &matches, options[i].name);
+            strings_add(parser->arena, &matches, options[i].name);
     }
     if (matches.count > 1)
         return error_set(parser->error, "'--%s' is ambiguous: it may be --%s", name,
-                         text_join(parser->arena, matches.items, matches.count, " or --"));
+                         strings_join(parser->arena, matches, " or --"));
     error_set(parser->error, "unknown option '--%s'", name);
     return nearest.best[0] ? error_remedy(parser->error, "did you mean --%s?", nearest.best)
                            : error_remedy(parser->error, "see pfcount --help");
@@ -289,11 +225,11 @@ static const struct option *getopt_tables(struct arena *arena, char *letters)
 /* Files and patterns, unlike a command, may have more options after them. */
 static bool take_word(struct parser *parser, const char *word)
 {
-    struct request *request = parser->request;
+    struct job *job = parser->job;
     if (has(parser, OPT_REPORT))
-        add_string(parser, &request->reports, word);
-    else if ((has(parser, OPT_LIST) || has(parser, OPT_LONG_LIST)) && !request->pattern)
-        request->pattern = word;
+        strings_add(parser->arena, &job->reports, word);
+    else if ((has(parser, OPT_LIST) || has(parser, OPT_LONG_LIST)) && !job->pattern)
+        job->pattern = word;
     else
         return false;
     return true;
@@ -305,6 +241,10 @@ static bool read_options(struct parser *parser, int argc, char **argv)
     const struct option *table = getopt_tables(parser->arena, letters);
     optind = 0;
     for (;;) {
+        int next = optind > 0 ? optind : 1;
+        char *expanded = next < argc ? abbreviation_expand(parser->arena, argv[next]) : NULL;
+        if (expanded)
+            argv[next] = expanded;
         int code = getopt_long(argc, argv, letters, table, NULL);
         if (code == '?' || code == ':')
             return bad_option(parser, code, argv[optind - 1]);
@@ -336,31 +276,12 @@ static bool take_command(struct parser *parser, char **words)
     return true;
 }
 
-static bool settle_levels(struct parser *parser)
-{
-    struct request *request = parser->request;
-    if (parser->early_levels &&
-        !value_levels(parser->early_levels, 0, &request->events, parser->error))
-        return error_context(parser->error, "--priv-levels");
-    for (size_t i = 0; i < request->events.count; i++)
-        if (!request->events.items[i].levels)
-            request->events.items[i].levels = request->levels;
-    return true;
-}
-
 bool request_parse(struct arena *arena, int argc, char **argv, struct request *request,
                    struct error *error)
 {
-    *request = (struct request){.repeat = 1};
-    struct parser parser = {.arena = arena, .request = request, .error = error};
-    if (!read_options(&parser, argc, argv))
-        return false;
-    set_flags(&parser);
-    request->mode = chosen_mode(&parser);
-    if (request->mode == MODE_HELP || request->mode == MODE_VERSION)
-        return true;
-    if (request->mode == MODE_REPORT && request->reports.count == 0)
-        return error_set(error, "--report needs the name of a saved result");
-    return take_command(&parser, argv + optind) && conflicts_check(request, parser.given, error) &&
-           settle_levels(&parser);
+    *request = (struct request){.draft.schedule.repeat = 1};
+    struct parser parser = {arena, request, &request->draft, error};
+    return read_options(&parser, argc, argv) &&
+           (has(&parser, OPT_HELP) || has(&parser, OPT_VERSION) ||
+            take_command(&parser, argv + optind));
 }

@@ -56,13 +56,13 @@ int value_choice(const char *text, const char *const *words, struct error *error
     return -1;
 }
 
-bool value_pids(struct arena *arena, const char *text, struct request *request, struct error *error)
+bool value_pids(struct arena *arena, const char *text, struct pids *pids, struct error *error)
 {
     for (char *rest = arena_strdup(arena, text); rest;) {
         unsigned pid = 0;
         if (!value_number(text_trim(strsep(&rest, ",")), 1, INT_MAX, &pid, error))
             return false;
-        *ARENA_PUSH(arena, request->pids, request->pid_count) = (pid_t)pid;
+        *ARENA_PUSH(arena, pids->items, pids->count) = (pid_t)pid;
     }
     return true;
 }
@@ -76,7 +76,7 @@ static char *limit_end(char *text)
     return text;
 }
 
-bool value_limits(struct arena *arena, const char *text, struct request *request,
+bool value_limits(struct arena *arena, const char *text, struct increase_limits *limits,
                   struct error *error)
 {
     for (char *item = arena_strdup(arena, text); item;) {
@@ -84,15 +84,15 @@ bool value_limits(struct arena *arena, const char *text, struct request *request
         char *next = *end ? end + 1 : NULL;
         *end = '\0';
         char *equals = strrchr(item, '=');
-        struct increase_limit *limit = ARENA_PUSH(arena, request->limits, request->limit_count);
+        struct increase_limit *limit = ARENA_PUSH(arena, limits->items, limits->count);
         if (equals) {
             *equals = '\0';
-            limit->event = text_trim(item);
+            limit->name = text_trim(item);
         }
         /* "1,5" is a decimal comma, not two limits. */
         bool bare_after_another = !equals && !next && strchr(text, ',');
         if (!read_fraction(text_trim(equals ? equals + 1 : item), "%", &limit->percent) ||
-            bare_after_another || (equals && !limit->event[0])) {
+            bare_after_another || (equals && !limit->name[0])) {
             error_set(error, "'%s' is not a percentage", text);
             return error_remedy(error, "write it like 1.5, or instructions=1.5");
         }

@@ -1,7 +1,7 @@
 /* The arguments of options. Each error says what was expected; the caller names the option. */
 #pragma once
 
-#include "pfcount/request/request.h"
+#include "pfcount/job/job.h"
 
 bool value_number(const char *text, unsigned least, unsigned most, unsigned *number,
                   struct error *error);
@@ -13,9 +13,9 @@ bool value_duration(const char *text, uint64_t unit, bool may_be_zero, uint64_t 
 /* The index of `text` among `words`, which end with NULL; or -1. */
 int value_choice(const char *text, const char *const *words, struct error *error);
 
-bool value_pids(struct arena *arena, const char *text, struct request *request,
+bool value_pids(struct arena *arena, const char *text, struct pids *pids,
                 struct error *error);
-bool value_limits(struct arena *arena, const char *text, struct request *request,
+bool value_limits(struct arena *arena, const char *text, struct increase_limits *limits,
                   struct error *error);
 
 /* Gives the events of one -e their levels, as in "u,,uk". */

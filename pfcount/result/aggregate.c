@@ -1,41 +1,45 @@
 #include "pfcount/result/aggregate.h"
 
 #include <math.h>
-#include <string.h>
+#include <sys/param.h>
 
 #include "pfcount/result/blend.h"
 #include "pfcount/result/derive.h"
-#include "pfcount/result/pairing.h"
 #include "pfcount/result/runs.h"
 
-/* The rows of one event, one from each place that has it. */
-struct group {
+/* The rows that have one key once they are projected. */
+struct row_group {
+    struct point point;
     const struct row **rows;
     size_t count;
 };
 
-struct groups {
-    struct group *items;
+struct row_groups {
+    struct row_group *items;
     size_t count;
 };
 
-static struct groups group_rows(struct arena *arena, const struct rows *rows)
+static struct row_groups group_by(struct arena *arena, const struct atlas *atlas,
+                                  const struct rows *rows, struct projection projection)
 {
-    struct pairing pairing = pairing_new(arena);
-    struct groups groups = {0};
-    for (size_t i = 0; i < rows->count; i++) {
-        const struct row *row = &rows->items[i];
-        if (i > 0 && !rows_share_place(row, row - 1))
-            pairing_next_pass(&pairing);
-        size_t number = pairing_number(&pairing, row, row->command, NULL);
-        struct group *group = number < groups.count ? &groups.items[number]
-                                                    : ARENA_PUSH(arena, groups.items, groups.count);
+    struct numbering keys = {.arena = arena};
+    struct row_groups groups = {0};
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        /* The intervals of two origins began and ended at different moments. */
+        if (row_is_interval(row) && point_has(&row->point, ORIGIN_AXES & ~projection.kept))
+            continue;
+        struct row_key key = {(uint32_t)row->measure->index,
+                              point_project(atlas, &row->point, projection)};
+        size_t number = numbering_add(&keys, KEY_OF(key));
+        if (number == groups.count)
+            ARENA_PUSH(arena, groups.items, groups.count)->point = key.point;
+        struct row_group *group = &groups.items[number];
         *ARENA_PUSH(arena, group->rows, group->count) = row;
     }
     return groups;
 }
 
-static bool runs_line_up(const struct group *group)
+static bool runs_line_up(const struct row_group *group)
 {
     for (size_t i = 1; i < group->count; i++)
         if (group->rows[i]->run_count != group->rows[0]->run_count)
@@ -43,8 +47,13 @@ static bool runs_line_up(const struct group *group)
     return true;
 }
 
+static long double fold(const struct row *sum, long double so_far, long double more)
+{
+    return sum->measure->fold == FOLD_MAX && !isnan(more) ? fmaxl(so_far, more) : so_far + more;
+}
+
 /* Run by run where every place has as many; otherwise the means are summed. */
-static void sum_runs(struct arena *arena, const struct group *group, struct row *sum)
+static void sum_runs(struct arena *arena, const struct row_group *group, struct row *sum)
 {
     bool by_run = runs_line_up(group);
     sum->run_count = by_run ? group->rows[0]->run_count : 1;
@@ -53,57 +62,101 @@ static void sum_runs(struct arena *arena, const struct group *group, struct row 
         sum->runs[run] = quality_has_value(sum->quality) ? 0 : NAN;
         for (size_t i = 0; i < group->count; i++)
             if (!isnan(group->rows[i]->value))
-                sum->runs[run] += by_run ? group->rows[i]->runs[run] : group->rows[i]->value;
+                sum->runs[run] = fold(sum, sum->runs[run],
+                                      by_run ? group->rows[i]->runs[run] : group->rows[i]->value);
     }
     runs_summarise(sum);
 }
 
-static void sum_group(struct arena *arena, const struct group *group, size_t places_needed,
+static void sum_group(struct arena *arena, const struct row_group *group, size_t rows_needed,
                       struct row *sum)
 {
     struct blend blend = {0};
-    *sum = *group->rows[0];
-    sum->place = NULL;
-    sum->comparison = NULL;
+    sum->point = group->point;
     sum->raw = sum->coverage = 0;
     sum->running_time = 0;
     for (size_t i = 0; i < group->count; i++) {
         const struct row *row = group->rows[i];
         blend_add(&blend, arena, row->quality, row->reason);
-        sum->raw += isnan(row->value) ? 0 : row->raw;
+        sum->raw = fold(sum, sum->raw, isnan(row->value) ? 0 : row->raw);
         sum->coverage += row->coverage;
         sum->running_time += row->running_time;
-        sum->spread = fmaxl(sum->spread, row->spread);
+        sum->spread = fmax(sum->spread, row->spread);
     }
-    if (group->count < places_needed)
+    if (group->count < rows_needed)
         blend_add(&blend, arena, QUALITY_NOT_COUNTED, NULL);
-    sum->coverage /= fmaxl((long double)group->count, (long double)places_needed);
+    sum->coverage /= (double)MAX(group->count, rows_needed);
     sum->raw = blend.present.count > 0 ? sum->raw : NAN;
     blend_apply(&blend, sum, "not counted everywhere");
     sum_runs(arena, group, sum);
 }
 
-struct rows aggregate_events(struct arena *arena, const struct rows *rows, size_t places_needed)
+static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
+                              const struct rows *rows, struct projection projection,
+                              size_t origins_needed)
 {
     struct arena scratch = {0};
-    struct groups groups = group_rows(&scratch, rows);
+    struct row_groups groups = group_by(&scratch, atlas, rows, projection);
     struct rows sums = {0};
-    for (size_t i = 0; i < groups.count; i++)
-        if (!groups.items[i].rows[0]->is_metric)
-            sum_group(arena, &groups.items[i], places_needed, rows_add(arena, &sums, NULL));
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct row *first = groups.items[i].rows[0];
+        if (!measure_is_metric(first->measure))
+            sum_group(arena, &groups.items[i],
+                      point_has(&first->point, ORIGIN_AXES) ? origins_needed : 0,
+                      rows_copy(arena, &sums, first));
+    }
     arena_release(&scratch);
+    rows_regroup(&sums);
     return sums;
 }
 
-struct rows aggregate_result(struct arena *arena, const struct result *result)
+struct rows aggregate_rows(struct arena *arena, const struct result *result,
+                           struct projection projection)
 {
-    if (!rows_have_places(&result->rows))
-        return result->rows;
-    struct rows sums = aggregate_events(arena, &result->rows, 0);
-    return derive_metrics(arena, &result->metrics, &sums, result->notes);
+    struct rows sums = sum_events(arena, result->atlas, &result->rows, projection, 0);
+    return derive_metrics(arena, result, &sums);
 }
 
-static void add_balance(struct result *result, const struct group *group)
+static struct rows by_origin(struct arena *arena, const struct result *result)
+{
+    if (!rows_have(&result->rows, INNER_AXES))
+        return result->rows;
+    return aggregate_rows(arena, result, (struct projection){.kept = ALL_AXES & ~INNER_AXES});
+}
+
+/* The parts of a whole job, some of which may have been missing at the merge. */
+static size_t count_origins(const struct result *result)
+{
+    struct arena scratch = {0};
+    struct numbering origins = {.arena = &scratch};
+    size_t ranks = 0;
+    for (size_t i = 0; i < result->rows.count; i++) {
+        struct point origin = point_project(result->atlas, &result->rows.items[i].point,
+                                            (struct projection){.kept = ORIGIN_AXES});
+        if (point_has(&origin, ORIGIN_AXES))
+            numbering_add(&origins, KEY_OF(origin));
+        if (origin.at[AXIS_RANK])
+            ranks = MAX(MAX(ranks, origin.at[AXIS_RANK]), (size_t)MAX(result->host.rank_count, 0));
+    }
+    arena_release(&scratch);
+    return MAX(origins.count, ranks);
+}
+
+struct rows aggregate_places(struct arena *arena, const struct result *result)
+{
+    struct rows parts = by_origin(arena, result);
+    if (!rows_have(&parts, ORIGIN_AXES))
+        return parts;
+    if (rows_have(&parts, AXIS_BIT(AXIS_INTERVAL)))
+        notes_add(result->notes, "the sums leave out the intervals, since each rank has its own "
+                                 "clock; without --aggregate-results they are kept");
+    struct rows sums =
+        sum_events(arena, result->atlas, &parts, (struct projection){.kept = ALL_AXES & ~PLACE_AXES},
+                   count_origins(result));
+    return derive_metrics(arena, result, &sums);
+}
+
+static void add_balance(struct result *result, const struct row_group *group)
 {
     const struct row *least = NULL;
     const struct row *most = NULL;
@@ -111,7 +164,7 @@ static void add_balance(struct result *result, const struct group *group)
     long double count = 0;
     for (size_t i = 0; i < group->count; i++) {
         const struct row *row = group->rows[i];
-        if (isnan(row->value) || row->hidden)
+        if (isnan(row->value) || row->measure->hidden)
             continue;
         least = least && least->value <= row->value ? least : row;
         most = most && most->value >= row->value ? most : row;
@@ -122,13 +175,13 @@ static void add_balance(struct result *result, const struct group *group)
         return;
     long double mean = total / count;
     *ARENA_PUSH(result->arena, result->balances, result->balance_count) = (struct balance){
-        .event = least->event,
-        .command = least->command,
+        .event = least->measure->label,
+        .case_index = row_case(least),
         .min = least->value,
-        .min_place = least->place,
+        .min_place = result_place(result->arena, result, least),
         .mean = mean,
         .max = most->value,
-        .max_place = most->place,
+        .max_place = result_place(result->arena, result, most),
         .imbalance = least->value == most->value ? 0 : (most->value - mean) / fabsl(mean),
     };
 }
@@ -136,7 +189,9 @@ static void add_balance(struct result *result, const struct group *group)
 void aggregate_balances(struct result *result)
 {
     struct arena scratch = {0};
-    struct groups groups = group_rows(&scratch, &result->rows);
+    struct rows parts = by_origin(&scratch, result);
+    struct row_groups groups = group_by(&scratch, result->atlas, &parts,
+                                        (struct projection){.kept = AXIS_BIT(AXIS_CASE)});
     for (size_t i = 0; i < groups.count; i++)
         add_balance(result, &groups.items[i]);
     arena_release(&scratch);

@@ -1,101 +1,45 @@
 #include "pfcount/result/compare.h"
 
 #include <math.h>
-#include <string.h>
+#include <sys/param.h>
 
-#include "base/text.h"
-#include "pfcount/result/pairing.h"
 #include "pfcount/result/runs.h"
 #include "pfcount/result/welch.h"
 
-struct comparer {
-    const struct request *request;
-    struct result *result;
-    const struct result *baseline;
-    struct pairing pairing;
-    const struct row **references; /* By their numbers in the pairing. */
-    size_t reference_count;
-};
-
-size_t compare_partner(const struct result *baseline, size_t command)
+const struct increase_limit *limit_naming(struct increase_limits limits,
+                                          const struct measure *measure)
 {
-    return baseline && command < baseline->command_count ? command : 0;
-}
-
-const struct increase_limit *compare_limit_named(const struct request *request, const char *event)
-{
-    for (size_t i = request->limit_count; i-- > 0;)
-        if (request->limits[i].event && metric_input_matches(request->limits[i].event, event))
-            return &request->limits[i];
-    return NULL;
-}
-
-/* Such events follow from what the program does, and hardly from what else the machine does. */
-static bool has_steady_name(const char *event)
-{
-    static const char *const steady[] = {"inst", "branch", "fault", "calls"};
-    static const char *const noisy[] = {"mis", "cycle", "cyc_", "stall", "spec", "cache"};
-    if (text_begins(event, "mem:") || text_begins(event, "syscalls:"))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(noisy); i++)
-        if (strcasestr(event, noisy[i]))
-            return false;
-    for (size_t i = 0; i < COUNT_OF(steady); i++)
-        if (strcasestr(event, steady[i]))
-            return true;
-    return false;
-}
-
-static bool is_steady_event(const struct result *result, const char *event)
-{
-    if (result_has_source(result, "live"))
-        return has_steady_name(event);
-    static const char *const measured_for_real[] = {"_time", "-clock", "max-rss"};
-    for (size_t i = 0; i < COUNT_OF(measured_for_real); i++)
-        if (result_has_source(result, "simulate") && strcasestr(event, measured_for_real[i]))
-            return false;
-    return true;
-}
-
-static bool is_steady_metric(const struct result *result, const char *name)
-{
-    for (size_t i = 0; i < result->metrics.count; i++) {
-        const struct metric *metric = &result->metrics.items[i];
-        if (strcmp(metric->name, name) != 0)
+    struct arena scratch = {0};
+    const struct increase_limit *found = NULL;
+    for (const struct increase_limit *limit = limits.items; limit < limits.items + limits.count;
+         limit++) {
+        if (!limit->name)
             continue;
-        for (size_t input = 0; input < metric->input_count; input++)
-            if (!is_steady_event(result, metric->inputs[input]))
-                return false;
-        return true;
+        struct spelling name = spelling_of(&scratch, limit->name);
+        found = measure_answers_to(measure, &name) ? limit : found;
     }
-    return false;
+    arena_release(&scratch);
+    return found;
 }
 
-/* Whether a single run can stand for all runs. */
-static bool is_steady(const struct result *result, const struct row *row, enum quality quality)
+static long double margin_of_single_runs(struct notes *notes, const struct row *row,
+                                         const struct row *reference, enum quality quality)
 {
-    if (quality == QUALITY_SCALED || quality == QUALITY_EXTRAPOLATED)
-        return false;
-    return (row->is_metric ? is_steady_metric : is_steady_event)(result, row->event);
-}
-
-static long double margin_of(const struct result *result, const struct row *row,
-                             const struct row *reference, enum quality quality)
-{
-    long double margin =
-        welch_margin((struct sample){row->stddev, runs_with_value(row)},
-                     (struct sample){reference->stddev, runs_with_value(reference)});
-    if (!isnan(margin))
-        return margin;
-    if (!is_steady(result, row, quality))
+    enum steadiness steadiness = MIN(row->measure->steadiness, reference->measure->steadiness);
+    if (steadiness == STEADY_NOT || quality == QUALITY_SCALED || quality == QUALITY_EXTRAPOLATED)
         return NAN;
-    if (!result_has_source(result, "live") || row->value == reference->value)
+    if (steadiness == STEADY_ALWAYS || row->value == reference->value)
         return 0;
-    notes_add(result->notes, "with one run of each, counts of instructions, branches, faults "
-                             "and calls are taken to be steady; -r N would test that");
-    /* Address randomisation moves a few page faults, and this errs on the wide side. */
-    bool is_faults = !row->is_metric && strcasestr(row->event, "faults");
-    return is_faults ? sqrtl(fabsl(reference->value)) : 0;
+    notes_add(notes, "with one run of each, counts of instructions, branches, faults "
+                     "and calls are taken to be steady; -r N would test that");
+    /* This errs on the wide side. */
+    bool is_rough = steadiness == STEADY_ROUGHLY && !measure_is_metric(row->measure);
+    return is_rough ? sqrtl(fabsl(reference->value)) : 0;
+}
+
+static struct sample sample_of(const struct row *row)
+{
+    return (struct sample){row->stddev, runs_with_value(row)};
 }
 
 static long double share_of(long double difference, long double baseline)
@@ -103,77 +47,159 @@ static long double share_of(long double difference, long double baseline)
     return difference == 0 ? 0 : difference / fabsl(baseline);
 }
 
+static struct row logarithms_of(struct arena *arena, const struct row *row)
+{
+    struct row logarithms = {.runs = ARENA_NEW(arena, long double, row->run_count),
+                             .run_count = row->run_count};
+    for (size_t i = 0; i < row->run_count; i++)
+        logarithms.runs[i] = logl(row->runs[i]);
+    runs_summarise(&logarithms);
+    return logarithms;
+}
+
+/*
+ * A count cannot fall by more than all of it. Runs so scattered that the interval says otherwise
+ * are far from normal, so the lower end comes from their logarithms. It never claims a rise.
+ */
+static long double lowest_change(const struct row *row, const struct row *reference)
+{
+    if (row->min <= 0 || reference->min <= 0)
+        return -1;
+    struct arena scratch = {0};
+    struct row ours = logarithms_of(&scratch, row);
+    struct row theirs = logarithms_of(&scratch, reference);
+    long double margin = welch_margin(sample_of(&ours), sample_of(&theirs));
+    arena_release(&scratch);
+    long double low = isnan(margin) ? -1 : expm1l(ours.value - theirs.value - margin);
+    return fminl(low, fminl(row->comparison->change, 0));
+}
+
 static void compare_rows(struct result *result, struct row *row, const struct row *reference)
 {
     enum quality quality = quality_weaker(row->quality, reference->quality);
     long double difference = row->value - reference->value;
-    long double margin = margin_of(result, row, reference, quality);
-    row->comparison = &result->comparisons[result->comparison_count++];
-    *row->comparison = (struct comparison){
+    long double margin = welch_margin(sample_of(row), sample_of(reference));
+    if (quality == QUALITY_PARTIAL)
+        margin = NAN;
+    else if (isnan(margin))
+        margin = margin_of_single_runs(result->notes, row, reference, quality);
+    struct comparison *comparison = &result->comparisons[result->comparison_count++];
+    row->comparison = comparison;
+    *comparison = (struct comparison){
         .row = row,
         .baseline = reference->value,
         .change = share_of(difference, reference->value),
         .low = share_of(difference - margin, reference->value),
         .high = share_of(difference + margin, reference->value),
         .quality = quality,
+        .verdict = isnan(margin) ? VERDICT_UNKNOWN : VERDICT_SAME,
     };
     if (fabsl(difference) > margin)
-        row->comparison->verdict = difference > 0 ? VERDICT_HIGHER : VERDICT_LOWER;
+        comparison->verdict = difference > 0 ? VERDICT_HIGHER : VERDICT_LOWER;
+    if (comparison->low <= -1 && margin > 0 && row->min >= 0 && reference->value > 0)
+        comparison->low = lowest_change(row, reference);
 }
 
-static void index_references(struct comparer *comparer, struct arena *arena)
+static bool is_of_time(const struct measures *measures, const struct measure *measure)
 {
-    const struct rows *rows = &(comparer->baseline ? comparer->baseline : comparer->result)->rows;
-    comparer->pairing = pairing_new(arena);
-    for (size_t i = 0; i < rows->count; i++) {
-        const struct row *row = &rows->items[i];
-        if (row_is_interval(row) || (!comparer->baseline && row->command > 0))
-            continue;
-        pairing_number(&comparer->pairing, row, row->command, row->place);
-        *ARENA_PUSH(arena, comparer->references, comparer->reference_count) = row;
-    }
+    for (size_t i = 0; measure->metric && i < measure->metric->inputs.count; i++)
+        if (measure->inputs[i] != NO_MEASURE &&
+            measure_is_time(measures->items[measure->inputs[i]]))
+            return true;
+    return measure_is_time(measure);
 }
 
-static void note_unpaired(const struct comparer *comparer, const struct row *row)
+/* The runs of one series share the state that the machine was in, so its spread cannot show it. */
+static void note_drift(const struct matchup *matchup, const struct row *row)
 {
-    const char *other = comparer->baseline ? "the baseline" : "the first command";
-    if (row->place)
-        notes_add(comparer->result->notes,
+    const struct result *result = matchup->result;
+    if (matchup_has_baseline(matchup) && row->measure->steadiness == STEADY_NOT &&
+        row->comparison->verdict != VERDICT_UNKNOWN &&
+        (is_of_time(&result->measures, row->measure) || result->date != matchup->reference->date))
+        notes_add(result->notes,
+                  "%s may have drifted with the machine's load since the baseline, and its "
+                  "interval does not cover that; interleave the two with -c OLD -c NEW, or count "
+                  "instructions with --simulate",
+                  row->measure->label);
+}
+
+static void note_unpaired(const struct matchup *matchup, const struct row *row)
+{
+    struct notes *notes = matchup->result->notes;
+    const char *other = matchup_has_baseline(matchup) ? "the baseline" : "the first command";
+    const struct measure *namesake = matchup->measures[row->measure->index].namesake;
+    struct arena scratch = {0};
+    if (namesake)
+        notes_add(notes, "%s is not compared, since %s", row->measure->label,
+                  likeness_of_namesakes(&scratch, row->measure, namesake));
+    else if (point_has(&row->point, PLACE_AXES))
+        notes_add(notes,
                   "rows of CPUs, tasks or ranks that %s lacks are not compared; "
                   "--aggregate-results compares their sums",
                   other);
     else
-        notes_add(comparer->result->notes, "%s is not compared, since %s has no total for it",
-                  row->event, other);
+        notes_add(notes, "%s is not compared, since %s has no total for it", row->measure->label,
+                  other);
+    arena_release(&scratch);
 }
 
-static void compare_row(struct comparer *comparer, struct row *row)
+/* The totals of the reference, by their keys. */
+struct row_index {
+    struct numbering keys;
+    size_t *rows;
+};
+
+static struct row_index index_totals(struct arena *arena, const struct rows *rows)
 {
-    size_t partner = compare_partner(comparer->baseline, row->command);
-    size_t number = pairing_number(&comparer->pairing, row, partner, row->place);
-    if (isnan(row->value) || (row->hidden && !compare_limit_named(comparer->request, row->event)))
-        return;
-    if (number < comparer->reference_count && !isnan(comparer->references[number]->value))
-        compare_rows(comparer->result, row, comparer->references[number]);
-    else
-        note_unpaired(comparer, row);
+    struct row_index index = {{.arena = arena}, ARENA_NEW(arena, size_t, rows->count)};
+    for (size_t i = 0; i < rows->count; i++) {
+        struct row_key key = {(uint32_t)rows->items[i].measure->index, rows->items[i].point};
+        if (!row_is_interval(&rows->items[i]))
+            index.rows[numbering_add(&index.keys, KEY_OF(key))] = i;
+    }
+    return index;
 }
 
-void compare_result(const struct request *request, struct result *result,
-                    const struct result *baseline)
+static const struct row *find_partner(const struct matchup *matchup, const struct row_index *index,
+                                      const struct row *row)
 {
+    const struct measure *measure = matchup->measures[row->measure->index].same;
+    if (!measure)
+        return NULL;
+    struct row_key key = {(uint32_t)measure->index, row->point};
+    key.point.at[AXIS_CASE] = coordinate_of(matchup->cases[row_case(row)]);
+    size_t number = numbering_find(&index->keys, KEY_OF(key));
+    return number == NO_NUMBER ? NULL : &matchup->reference->rows.items[index->rows[number]];
+}
+
+size_t *compare_result(struct arena *arena, const struct matchup *matchup,
+                       struct increase_limits limits)
+{
+    struct result *result = matchup->result;
+    const struct rows *references = &matchup->reference->rows;
+    size_t *finders = ARENA_NEW(arena, size_t, references->count);
     struct arena scratch = {0};
-    struct comparer comparer = {.request = request, .result = result, .baseline = baseline};
-    index_references(&comparer, &scratch);
+    struct row_index index = index_totals(&scratch, references);
     result_forget_verdicts(result);
-    result->against_baseline = baseline != NULL;
+    result->against_baseline = matchup_has_baseline(matchup);
     result->comparisons = ARENA_NEW(result->arena, struct comparison, result->rows.count);
-    for (size_t i = 0; i < result->rows.count; i++) {
-        struct row *row = &result->rows.items[i];
-        if (i == 0 || row->command != row[-1].command)
-            pairing_next_pass(&comparer.pairing);
-        if (!row_is_interval(row) && (baseline || row->command > 0))
-            compare_row(&comparer, row);
+    for (struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
+         row++) {
+        if (row_is_interval(row) || !matchup_judges(matchup, row_case(row)) ||
+            matchup->flaws[row_case(row)])
+            continue;
+        const struct row *reference = find_partner(matchup, &index, row);
+        if (reference)
+            finders[reference - references->items]++;
+        if (isnan(row->value) || (row->measure->hidden && !limit_naming(limits, row->measure)))
+            continue;
+        if (!reference || isnan(reference->value)) {
+            note_unpaired(matchup, row);
+            continue;
+        }
+        compare_rows(result, row, reference);
+        note_drift(matchup, row);
     }
     arena_release(&scratch);
+    return finders;
 }

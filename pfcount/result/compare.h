@@ -1,17 +1,15 @@
 /* The change in each event and metric, with its interval and a verdict. */
 #pragma once
 
-#include "pfcount/result/result.h"
+#include "pfcount/result/likeness.h"
+
+/* The last limit that names the measure, or NULL. */
+const struct increase_limit *limit_naming(struct increase_limits limits,
+                                          const struct measure *measure);
 
 /*
- * Replaces the result's comparisons: with `baseline`, or if that is NULL with the first command. A
- * row is compared if both sides have a value, and a hidden one only if a limit names it.
+ * Replaces the result's comparisons. A row is compared if both sides have a value, and a hidden one
+ * only if a limit names it. Gives, for each row of the reference, how many rows found it.
  */
-void compare_result(const struct request *request, struct result *result,
-                    const struct result *baseline);
-
-/* The baseline's command that `command` is held against: the same in order, or else the first. */
-size_t compare_partner(const struct result *baseline, size_t command);
-
-/* The last --max-increase that names the event, or NULL. */
-const struct increase_limit *compare_limit_named(const struct request *request, const char *event);
+size_t *compare_result(struct arena *arena, const struct matchup *matchup,
+                       struct increase_limits limits);

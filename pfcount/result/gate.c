@@ -1,12 +1,9 @@
 #include "pfcount/result/gate.h"
 
 #include <math.h>
-#include <string.h>
-#include <sys/param.h>
 
 #include "base/text.h"
 #include "pfcount/result/compare.h"
-#include "pfcount/result/pairing.h"
 
 /* A limit such as 0.3% is not a binary fraction, and a rise of exactly that much must pass. */
 static const long double rounding = 1e-12L;
@@ -15,132 +12,181 @@ enum {
     MOST_NAMED = 8
 };
 
+struct gate_rules gate_rules_of(const struct job *job)
+{
+    return (struct gate_rules){job->limits, selection_is_default(&job->selection)};
+}
+
 /* A limit without a name is for the events asked for. More of a metric may well be better. */
-static const struct increase_limit *limit_for(const struct request *request, const struct row *row)
+static const struct increase_limit *limit_for(struct increase_limits limits,
+                                              const struct measure *measure)
 {
-    const struct increase_limit *limit = compare_limit_named(request, row->event);
-    for (size_t i = request->limit_count; !limit && !row->is_metric && !row->hidden && i-- > 0;)
-        if (!request->limits[i].event)
-            limit = &request->limits[i];
-    return row_is_interval(row) ? NULL : limit;
+    const struct increase_limit *limit = limit_naming(limits, measure);
+    for (size_t i = limits.count;
+         !limit && !measure_is_metric(measure) && !measure->hidden && i-- > 0;)
+        if (!limits.items[i].name)
+            limit = &limits.items[i];
+    return limit;
 }
 
-static bool check_same(const char *what, const char *theirs, const char *ours, struct error *error)
-{
-    if (!theirs || !ours || text_same(theirs, ours))
-        return true;
-    error_set(error, "the baseline is from another %s: '%s', not '%s'", what, theirs, ours);
-    return error_remedy(error, "save a new baseline in the same way, or compare without "
-                               "--max-increase");
-}
-
-/* Valgrind simulates the same CPU and caches on every host of an architecture. */
-static bool check_origin(const struct result *baseline, const struct result *result,
-                         struct error *error)
-{
-    if (!check_same("source", baseline->source, result->source, error))
-        return false;
-    if (result_has_source(result, "simulate"))
-        return check_same("architecture", baseline->host.architecture, result->host.architecture,
-                          error);
-    if (result_has_source(result, "live"))
-        return check_same("CPU model", baseline->host.cpu, result->host.cpu, error);
-    return check_same("CPU model", baseline->model ? baseline->model : "none",
-                      result->model ? result->model : "none", error);
-}
-
-static bool check_named(const struct increase_limit *limit, const struct rows *measured,
+static bool check_named(struct increase_limit *limit, const struct measures *measures,
                         struct error *error)
 {
-    struct nearest nearest = {.typed = limit->event};
-    for (size_t i = 0; i < measured->count; i++)
-        if (metric_input_matches(limit->event, measured->items[i].event))
+    struct nearest nearest = {.typed = limit->name};
+    for (size_t i = 0; i < measures->count; i++)
+        if (limit_naming((struct increase_limits){limit, 1}, measures->items[i]))
             return true;
-    for (size_t i = 0; i < measured->count; i++)
-        nearest_offer(&nearest, measured->items[i].event);
-    error_set(error, "--max-increase names %s, which is not measured", limit->event);
+    for (size_t i = 0; i < measures->count; i++)
+        nearest_offer(&nearest, measures->items[i]->label);
+    error_set(error, "--max-increase names %s, which is not measured", limit->name);
     return nearest.best[0] ? error_remedy(error, "did you mean %s?", nearest.best)
                            : error_remedy(error, "add it with -e or -m");
 }
 
-static bool check_limits(const struct request *request, const struct rows *measured,
+static bool check_limits(struct increase_limits limits, const struct measures *measures,
                          struct error *error)
 {
-    for (size_t i = 0; i < request->limit_count; i++)
-        if (request->limits[i].event && !check_named(&request->limits[i], measured, error))
+    for (size_t i = 0; i < limits.count; i++)
+        if (limits.items[i].name && !check_named(&limits.items[i], measures, error))
             return false;
-    for (size_t i = 0; i < measured->count; i++)
-        if (limit_for(request, &measured->items[i]))
+    for (size_t i = 0; i < measures->count; i++)
+        if (limit_for(limits, measures->items[i]))
             return true;
     error_set(error, "--max-increase has no event to judge");
     return error_remedy(error, "add one with -e, or name a metric: --max-increase NAME=PERCENT");
 }
 
-/* The first row of `rows` that is under a limit, but whose event `others` lacks; or NULL. */
-static const struct row *first_lacking(const struct request *request, const struct rows *rows,
-                                       const struct rows *others)
+static bool *which_have_values(struct arena *arena, const struct result *result)
 {
-    struct arena scratch = {0};
-    struct names names = {.arena = &scratch};
-    const struct row *found = NULL;
-    for (size_t i = 0; i < others->count; i++)
-        if (quality_has_value(others->items[i].quality))
-            names_add(&names, pairing_name(&scratch, others->items[i].event));
-    for (const struct row *row = rows->items; !found && row < rows->items + rows->count; row++)
-        if (limit_for(request, row) &&
-            names_find(&names, pairing_name(&scratch, row->event)) == NO_NAME)
-            found = row;
-    arena_release(&scratch);
-    return found;
+    bool *has_value = ARENA_NEW(arena, bool, result->measures.count);
+    for (size_t i = 0; i < result->rows.count; i++)
+        has_value[result->rows.items[i].measure->index] |= !isnan(result->rows.items[i].value);
+    return has_value;
 }
 
-static bool check_events(const struct request *request, const struct result *baseline,
-                         const struct rows *measured, struct error *error)
+static bool refuse_unlike(const char *difference, struct error *error)
 {
-    const struct row *lacking = first_lacking(request, measured, &baseline->rows);
-    if (lacking) {
-        error_set(error, "the baseline has no value for %s", lacking->event);
-        return error_remedy(error, "save a new baseline that counts it, or name the events to "
-                                   "judge: --max-increase EVENT=PERCENT");
-    }
-    /* The default events differ from host to host, and must not drop out of a gate unseen. */
-    bool chosen = request->events.count > 0 || request->metrics.count > 0;
-    lacking = chosen ? NULL : first_lacking(request, &baseline->rows, measured);
-    if (!lacking)
+    error_set(error, "%s", difference);
+    return error_remedy(error, "count it in the same way, or save a new baseline");
+}
+
+/* A metric is like another if its formula and its inputs are. */
+static bool check_metric(const struct matchup *matchup, const struct measure *ours,
+                         const struct measure *theirs, struct error *error)
+{
+    struct arena *arena = matchup->result->arena;
+    if (!ours->metric || !theirs->metric)
         return true;
-    error_set(error, "the baseline has %s, for which there is no value here", lacking->event);
-    return error_remedy(error, "name the events to judge, with -e or --max-increase EVENT=PERCENT");
+    const char *our_formula = metric_written_out(arena, ours->metric);
+    const char *their_formula = metric_written_out(arena, theirs->metric);
+    if (!text_same(our_formula, their_formula) ||
+        ours->metric->inputs.count != theirs->metric->inputs.count)
+        return refuse_unlike(arena_printf(arena, "the baseline's %s is '%s', not '%s'", ours->label,
+                                          their_formula, our_formula),
+                             error);
+    for (size_t i = 0; i < ours->metric->inputs.count; i++) {
+        if (ours->inputs[i] == NO_MEASURE || theirs->inputs[i] == NO_MEASURE)
+            continue;
+        const struct measure *input = matchup->result->measures.items[ours->inputs[i]];
+        const struct measure *other = matchup->reference->measures.items[theirs->inputs[i]];
+        if (!measures_are_alike(input, other))
+            return refuse_unlike(likeness_of_namesakes(arena, input, other), error);
+    }
+    return true;
 }
 
-bool gate_check(const struct request *request, const struct result *baseline,
-                const struct result *result, const struct rows *measured, struct error *error)
+static bool check_partner(const struct matchup *matchup, const struct measure *ours,
+                          const bool *has_value, struct error *error)
 {
-    if (!baseline && result->command_count < 2) {
+    struct partner partner = matchup->measures[ours->index];
+    if (partner.namesake)
+        return refuse_unlike(likeness_of_namesakes(matchup->result->arena, ours, partner.namesake),
+                             error);
+    if (partner.same && has_value[partner.same->index])
+        return check_metric(matchup, ours, partner.same, error);
+    error_set(error, "the baseline has no value for %s", ours->label);
+    return error_remedy(error, "save a new baseline that counts it, or name the events to "
+                               "judge: --max-increase EVENT=PERCENT");
+}
+
+static bool check_measures(const struct matchup *matchup, struct gate_rules rules,
+                           struct error *error)
+{
+    const struct measures *ours = &matchup->result->measures;
+    const struct measures *theirs = &matchup->reference->measures;
+    const bool *has_value = which_have_values(matchup->result->arena, matchup->reference);
+    bool *is_paired = ARENA_NEW(matchup->result->arena, bool, theirs->count);
+    for (size_t i = 0; i < ours->count; i++) {
+        if (limit_for(rules.limits, ours->items[i]) &&
+            !check_partner(matchup, ours->items[i], has_value, error))
+            return false;
+        if (matchup->measures[i].same)
+            is_paired[matchup->measures[i].same->index] = true;
+    }
+    for (size_t i = 0; rules.has_default_events && i < theirs->count; i++) {
+        if (!is_paired[i] && limit_for(rules.limits, theirs->items[i])) {
+            error_set(error, "the baseline has %s, for which there is no value here",
+                      theirs->items[i]->label);
+            return error_remedy(
+                error, "name the events to judge, with -e or --max-increase EVENT=PERCENT");
+        }
+    }
+    return true;
+}
+
+bool gate_check(const struct matchup *matchup, struct gate_rules rules, struct error *error)
+{
+    if (!matchup_has_baseline(matchup) && matchup->result->case_count < 2) {
         error_set(error, "--max-increase has nothing to compare with");
         return error_remedy(error, "give --baseline RESULT, or several -c");
     }
-    if (baseline && !check_origin(baseline, result, error))
-        return false;
-    return check_limits(request, measured, error) &&
-           (!baseline || check_events(request, baseline, measured, error));
+    return likeness_check(matchup, error) &&
+           check_limits(rules.limits, &matchup->result->measures, error) &&
+           (!matchup_has_baseline(matchup) || check_measures(matchup, rules, error));
+}
+
+bool gate_check_calls(const struct matchup *matchup, struct error *error)
+{
+    const struct result *result = matchup->result;
+    bool *was_entered = ARENA_NEW(result->arena, bool, result_cases(result));
+    bool counts_calls = false;
+    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
+         row++) {
+        if (result->scope.target == TARGET_FILE || !measure_is(row->measure, CALLS))
+            continue;
+        counts_calls = true;
+        was_entered[row_case(row)] |= row->value != 0;
+    }
+    for (size_t i = 0; counts_calls && i < result_cases(result); i++) {
+        if (was_entered[i] || !matchup_judges(matchup, i))
+            continue;
+        const char *entry = triggers_entry(&result->scope.triggers);
+        error_set(error, "--max-increase cannot judge: %s was never called",
+                  entry ? entry : "the function");
+        return error_remedy(error, "check that it was not inlined, renamed or left out");
+    }
+    return true;
 }
 
 struct keeper {
+    const struct matchup *matchup;
     struct result *result;
+    const struct increase_limit **limits; /* For each measure. */
     struct strings exceeded;
     size_t exceeded_count;
-    size_t *judged; /* For each command. */
-    struct error refusal;
+    size_t *judged; /* For each case. */
+    struct error *refusal;
     bool refused;
 };
 
 static const char *label_of(const struct result *result, const struct row *row)
 {
-    const char *label = row->event;
-    if (row->place)
-        label = arena_printf(result->arena, "%s on %s", label, row->place);
-    if (result->command_count > 1)
-        label = arena_printf(result->arena, "%s of command %zu", label, row->command);
+    const char *label = row->measure->label;
+    const char *place = result_place(result->arena, result, row);
+    if (place)
+        label = arena_printf(result->arena, "%s on %s", label, place);
+    if (result->case_count > 1)
+        label = arena_printf(result->arena, "%s of command %zu", label, row_case(row));
     return label;
 }
 
@@ -150,9 +196,9 @@ static void refuse(struct keeper *keeper, const struct row *row, const char *why
     if (keeper->refused)
         return;
     keeper->refused = true;
-    error_set(&keeper->refusal, "--max-increase cannot judge %s: %s", label_of(keeper->result, row),
+    error_set(keeper->refusal, "--max-increase cannot judge %s: %s", label_of(keeper->result, row),
               why);
-    error_remedy(&keeper->refusal, "%s", remedy);
+    error_remedy(keeper->refusal, "%s", remedy);
 }
 
 static void add_exceeded(struct keeper *keeper, const struct row *row, double percent)
@@ -164,15 +210,15 @@ static void add_exceeded(struct keeper *keeper, const struct row *row, double pe
     const char *rise = isinf(comparison->change)
                            ? "rose from 0"
                            : arena_printf(arena, "changed by %+.4Lg%%", 100 * comparison->change);
-    *ARENA_PUSH(arena, keeper->exceeded.items, keeper->exceeded.count) = arena_printf(
-        arena, "%s %s, past the limit of %g%%", label_of(keeper->result, row), rise, percent);
+    strings_printf(arena, &keeper->exceeded, "%s %s, past the limit of %g%%",
+                   label_of(keeper->result, row), rise, percent);
 }
 
 static void judge_interval(struct keeper *keeper, const struct row *row, double percent)
 {
     struct comparison *comparison = row->comparison;
     long double limit = comparison->limit + fabsl(comparison->limit) * rounding;
-    keeper->judged[row->command]++;
+    keeper->judged[row_case(row)]++;
     if (comparison->low > limit) {
         comparison->gate = GATE_FAILED;
         add_exceeded(keeper, row, percent);
@@ -192,7 +238,8 @@ static void judge_row(struct keeper *keeper, const struct row *row,
     if (!comparison) {
         refuse(keeper, row,
                isnan(row->value) ? "it has no value" : "it has nothing to be held against",
-               row->place && !isnan(row->value) ? "use --aggregate-results" : "");
+               point_has(&row->point, PLACE_AXES) && !isnan(row->value) ? "use --aggregate-results"
+                                                                        : "");
         return;
     }
     comparison->limit = (long double)limit->percent / 100;
@@ -202,32 +249,50 @@ static void judge_row(struct keeper *keeper, const struct row *row,
                row->quality == QUALITY_PARTIAL ? "its count is partial"
                                                : "the count that it is held against is partial",
                "");
-    else if (!isnan(comparison->low))
+    else if (comparison->verdict != VERDICT_UNKNOWN)
         judge_interval(keeper, row, limit->percent);
-    else if (limit->event)
+    else if (limit->name)
         refuse(keeper, row, "it varies from run to run", "more runs are needed (-r N)");
     else
         notes_add(keeper->result->notes,
                   "%s varies from run to run, so --max-increase passes it over: more runs are "
                   "needed (-r N)",
-                  row->event);
+                  row->measure->label);
+}
+
+/* A CPU, rank or program that the reference has and the result lacks would pass unseen. */
+static void find_lost_rows(struct keeper *keeper, const size_t *finders)
+{
+    const struct matchup *matchup = keeper->matchup;
+    const struct result *reference = matchup->reference;
+    const struct measures *ours = &keeper->result->measures;
+    bool *is_limited = ARENA_NEW(keeper->result->arena, bool, reference->measures.count);
+    size_t *seekers = ARENA_NEW(keeper->result->arena, size_t, result_cases(reference));
+    for (size_t i = 0; i < ours->count; i++)
+        if (keeper->limits[i] && matchup->measures[i].same)
+            is_limited[matchup->measures[i].same->index] = true;
+    for (size_t i = 0; i < result_cases(keeper->result); i++)
+        seekers[matchup->cases[i]] += matchup_judges(matchup, i);
+    for (size_t i = 0; i < reference->rows.count; i++) {
+        const struct row *row = &reference->rows.items[i];
+        if (is_limited[row->measure->index] && !row_is_interval(row) &&
+            finders[i] < seekers[row_case(row)])
+            refuse(keeper, row, "it is missing here", "use --aggregate-results");
+    }
 }
 
 static enum gate_outcome conclude(const struct keeper *keeper, struct error *error)
 {
     const struct result *result = keeper->result;
     if (keeper->exceeded_count > 0) {
-        error_set(error, "%s%s",
-                  text_join(result->arena, keeper->exceeded.items, keeper->exceeded.count, "; "),
+        error_set(error, "%s%s", strings_join(result->arena, keeper->exceeded, "; "),
                   keeper->exceeded_count > MOST_NAMED ? "; and others" : "");
         return GATE_EXCEEDED;
     }
-    if (keeper->refused) {
-        *error = keeper->refusal;
+    if (keeper->refused)
         return GATE_REFUSED;
-    }
-    for (size_t i = result->against_baseline ? 0 : 1; i < MAX(result->command_count, 1); i++) {
-        if (keeper->judged[i] == 0) {
+    for (size_t i = 0; i < result_cases(result); i++) {
+        if (matchup_judges(keeper->matchup, i) && keeper->judged[i] == 0) {
             error_set(error, "--max-increase could judge no event");
             error_remedy(error, "more runs are needed (-r N)");
             return GATE_REFUSED;
@@ -236,16 +301,21 @@ static enum gate_outcome conclude(const struct keeper *keeper, struct error *err
     return GATE_OPEN;
 }
 
-enum gate_outcome gate_apply(const struct request *request, struct result *result,
-                             struct error *error)
+enum gate_outcome gate_apply(const struct matchup *matchup, struct increase_limits limits,
+                             const size_t *finders, struct error *error)
 {
-    struct keeper keeper = {.result = result};
-    keeper.judged = ARENA_NEW(result->arena, size_t, MAX(result->command_count, 1));
+    struct result *result = matchup->result;
+    struct keeper keeper = {.matchup = matchup, .result = result, .refusal = error};
+    keeper.judged = ARENA_NEW(result->arena, size_t, result_cases(result));
+    keeper.limits = ARENA_NEW(result->arena, const struct increase_limit *, result->measures.count);
+    for (size_t i = 0; i < result->measures.count; i++)
+        keeper.limits[i] = limit_for(limits, result->measures.items[i]);
     for (size_t i = 0; i < result->rows.count; i++) {
         const struct row *row = &result->rows.items[i];
-        const struct increase_limit *limit = limit_for(request, row);
-        if (limit && (result->against_baseline || row->command > 0))
+        const struct increase_limit *limit = keeper.limits[row->measure->index];
+        if (limit && !row_is_interval(row) && matchup_judges(matchup, row_case(row)))
             judge_row(&keeper, row, limit);
     }
+    find_lost_rows(&keeper, finders);
     return conclude(&keeper, error);
 }

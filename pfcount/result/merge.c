@@ -5,9 +5,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "pfcount/result/aggregate.h"
-#include "pfcount/result/derive.h"
-#include "pfcount/result/pairing.h"
+#include "pfcount/measure/pairing.h"
 
 enum {
     MOST_RANGES_NAMED = 20
@@ -23,101 +21,78 @@ struct merger {
     struct result *result;
     struct part *parts;
     size_t count;
-    struct names metric_names;
 };
 
 struct merger *merger_new(struct result *result)
 {
     struct merger *merger = ARENA_NEW(result->arena, struct merger, 1);
     merger->result = result;
-    merger->metric_names.arena = result->arena;
     return merger;
-}
-
-static const char *copy(struct arena *arena, const char *text)
-{
-    return text ? arena_strdup(arena, text) : NULL;
-}
-
-static bool differ(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) != 0;
-}
-
-static void copy_command(struct arena *arena, struct command *command)
-{
-    struct strings words = {0};
-    for (const char *const *word = command->argv; word && *word; word++)
-        *ARENA_PUSH(arena, words.items, words.count) = arena_strdup(arena, *word);
-    *ARENA_PUSH(arena, words.items, words.count) = NULL;
-    command->argv = words.items;
-    command->line = copy(arena, command->line);
 }
 
 static void adopt_first(struct result *result, const struct result *part)
 {
     struct arena *arena = result->arena;
-    result->source = copy(arena, part->source);
-    result->model = copy(arena, part->model);
-    result->scope = copy(arena, part->scope);
+    struct host *host = &result->host;
+    result->source = text_copy(arena, part->source);
+    result->model = text_copy(arena, part->model);
+    result->scope = scope_copy(arena, &part->scope);
     result->date = part->date;
-    result->host = (struct host){
-        .name = copy(arena, part->host.name),
-        .kernel = copy(arena, part->host.kernel),
-        .architecture = copy(arena, part->host.architecture),
-        .cpu = copy(arena, part->host.cpu),
-        .cpu_count = part->host.cpu_count,
-        .rank = -1,
-        .rank_count = part->host.rank_count,
-    };
-    result->command_count = part->command_count;
-    result->commands = ARENA_NEW(arena, struct command_result, part->command_count);
-    for (size_t i = 0; i < part->command_count; i++) {
-        result->commands[i] = part->commands[i];
-        copy_command(arena, &result->commands[i].command);
+    *host = part->host;
+    host->rank = -1;
+    const char **texts[] = {&host->name, &host->kernel, &host->architecture, &host->cpu,
+                            &host->cpu_vendor};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = text_copy(arena, *texts[i]);
+    result->case_count = part->case_count;
+    result->cases = ARENA_NEW(arena, struct case_result, part->case_count);
+    for (size_t i = 0; i < part->case_count; i++) {
+        result->cases[i] = part->cases[i];
+        result->cases[i].command = command_copy(arena, &part->cases[i].command);
     }
 }
 
 static const char *mismatch(const struct merger *merger, const struct result *part)
 {
     const struct result *result = merger->result;
-    if (differ(result->source, part->source))
+    /* Each rank may have CPUs of its own. */
+    struct scope scope = part->scope;
+    scope.cpus = result->scope.cpus;
+    if (!text_agrees(result->source, part->source))
         return "source";
-    if (differ(result->model, part->model))
+    if (!text_agrees(result->model, part->model))
         return "CPU model";
-    if (differ(result->scope, part->scope))
+    if (!scopes_agree(&result->scope, &scope))
         return "scope";
-    if (result->command_count != part->command_count)
+    if (result->case_count != part->case_count)
         return "number of commands";
     bool same_launch = (merger->parts[0].rank < 0) == (part->host.rank < 0) &&
                        result->host.rank_count == part->host.rank_count;
     return same_launch ? NULL : "number of ranks";
 }
 
-static bool check_match(const struct merger *merger, const char *label, const struct result *part,
+static bool refuse_part(const struct merger *merger, const char *label, const char *what,
                         struct error *error)
 {
-    const char *what = mismatch(merger, part);
-    if (!what)
-        return true;
     error_set(error, "%s and %s differ in their %s", merger->parts[0].label, label, what);
     return error_remedy(error, "merge the files of one job only; to compare, use --baseline");
 }
 
 static void merge_host(struct result *result, const struct host *host)
 {
-    if (differ(result->host.name, host->name))
+    if (!text_agrees(result->host.name, host->name))
         result->host.name = NULL;
-    if (differ(result->host.kernel, host->kernel))
+    if (!text_agrees(result->host.kernel, host->kernel))
         result->host.kernel = NULL;
-    if (differ(result->host.cpu, host->cpu)) {
+    if (!hosts_have_one_cpu_model(&result->host, host)) {
         result->host.cpu = "several";
+        result->host.cpu_vendor = NULL;
         notes_add(result->notes, "the results are from several CPU models");
     }
 }
 
 /* The job takes as long as its slowest rank, and fails if any rank does. */
-static void merge_outcome(struct outcome *sum, const struct outcome *part)
+static void merge_case(struct case_result *sum, const struct case_result *part)
 {
     sum->exit_status = sum->exit_status ? sum->exit_status : part->exit_status;
     sum->real_time = MAX(sum->real_time, part->real_time);
@@ -125,56 +100,102 @@ static void merge_outcome(struct outcome *sum, const struct outcome *part)
     sum->system_time += part->system_time;
 }
 
-static void merge_notes(struct notes *notes, const char *label, const struct result *part)
+static void merge_endings(struct result *result, const char *label, const struct result *part)
 {
-    notes_append(notes, part->notes);
-    for (size_t i = 0; i < part->command_count; i++)
-        if (part->commands[i].outcome.exit_status != 0)
-            notes_add(notes, "the command of %s ended with status %d", label,
-                      part->commands[i].outcome.exit_status);
+    for (size_t i = 0; i < part->case_count; i++)
+        if (part->cases[i].exit_status != 0)
+            notes_add(result->notes, "the command of %s ended with status %d", label,
+                      part->cases[i].exit_status);
+    for (size_t i = 0; i < part->ending_count; i++) {
+        struct ending *ending = ARENA_PUSH(result->arena, result->endings, result->ending_count);
+        *ending = part->endings[i];
+        ending->rank = MAX(ending->rank, part->host.rank);
+        if (ending->end == END_TIMED_OUT && part->case_count > 0)
+            notes_add(result->notes, "the command of %s was cut short by --session-timeout", label);
+    }
 }
 
-static bool merge_metric(struct merger *merger, const char *label, const struct metric *metric,
-                         struct error *error)
+/* A metric's inputs are bound once all the parts are in. */
+static const struct measure *adopt_measure(struct result *result, const struct measure *from)
 {
-    struct arena *arena = merger->result->arena;
-    struct metrics *metrics = &merger->result->metrics;
-    size_t number = names_add(&merger->metric_names, metric->name);
-    if (number < metrics->count)
-        return !differ(metrics->items[number].formula, metric->formula) ||
-               error_set(error, "%s has another formula for %s than the files before it", label,
-                         metric->name);
-    struct metric *kept = ARENA_PUSH(arena, metrics->items, metrics->count);
-    if (!metric_define(arena, copy(arena, metric->name), copy(arena, metric->formula), kept, error))
-        return false;
-    kept->unit = copy(arena, metric->unit);
-    kept->is_share = metric->is_share;
-    return true;
+    struct arena *arena = result->arena;
+    struct measure measure = *from;
+    const char **texts[] = {&measure.label,  &measure.typed, &measure.canonical,
+                            &measure.filter, &measure.unit,  &measure.remark};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = text_copy(arena, *texts[i]);
+    if (from->metric) {
+        struct metric *metric = ARENA_NEW(arena, struct metric, 1);
+        struct error unused;
+        *metric = (struct metric){.unit = measure.unit, .is_share = from->metric->is_share};
+        metric_define(arena, measure.label, metric_written_out(arena, from->metric), metric,
+                      &unused);
+        measure.metric = metric;
+    }
+    return measures_add(arena, &result->measures, measure);
 }
 
-static void copy_row(struct arena *arena, struct row *to, const struct row *from, const char *place)
+static bool check_measure(const struct merger *merger, const char *label, struct arena *scratch,
+                          const struct measure *measure, struct partner partner,
+                          struct error *error)
 {
-    *to = *from;
-    to->event = copy(arena, from->event);
-    to->unit = copy(arena, from->unit);
-    to->reason = copy(arena, from->reason);
-    to->remark = copy(arena, from->remark);
-    to->place = place;
-    to->comparison = NULL;
-    to->runs = ARENA_NEW(arena, long double, from->run_count);
-    memcpy(to->runs, from->runs, from->run_count * sizeof *from->runs);
+    if (partner.namesake)
+        return refuse_part(merger, label,
+                           arena_printf(scratch, "%s, which one counted %s and the other %s",
+                                        measure->label,
+                                        measure_difference(scratch, partner.namesake, measure),
+                                        measure_difference(scratch, measure, partner.namesake)),
+                           error);
+    return !measure->metric || !partner.same || !partner.same->metric ||
+           text_equal(metric_written_out(scratch, measure->metric), partner.same->metric->formula) ||
+           error_set(error, "%s has another formula for %s than the files before it", label,
+                     measure->label);
 }
 
-static void keep_part(struct merger *merger, const char *label, const struct result *part)
+/* For each of the part's measures, that of the merged result; NULL on an error. */
+static struct partner *merge_measures(struct merger *merger, const char *label,
+                                      const struct result *part, struct error *error)
+{
+    const struct measures *measures = &part->measures;
+    struct partner *partners = measures_pair(part->arena, measures, &merger->result->measures);
+    for (size_t i = 0; i < measures->count; i++) {
+        if (!check_measure(merger, label, part->arena, measures->items[i], partners[i], error))
+            return NULL;
+        if (!partners[i].same)
+            partners[i].same = adopt_measure(merger->result, measures->items[i]);
+    }
+    return partners;
+}
+
+static void add_origin(struct atlas *atlas, const struct part *part, struct point *point)
+{
+    uint32_t *inner = &point->at[AXIS_PART];
+    struct arena scratch = {0};
+    if (part->rank >= 0)
+        point->at[AXIS_RANK] = coordinate_of((size_t)part->rank);
+    else if (*inner)
+        *inner = atlas_add(
+            atlas, arena_printf(&scratch, "%s %s", part->label, atlas_label(atlas, *inner)->text));
+    else
+        *inner = atlas_add(atlas, part->label);
+    arena_release(&scratch);
+}
+
+static void keep_rows(struct merger *merger, const char *label, const struct result *part,
+                      const struct partner *partners)
 {
     struct arena *arena = merger->result->arena;
     struct part *kept = ARENA_PUSH(arena, merger->parts, merger->count);
     *kept = (struct part){.label = label, .rank = part->host.rank};
-    const char *place = kept->rank < 0 ? label : arena_printf(arena, "rank%ld", kept->rank);
-    struct rows totals = aggregate_result(part->arena, part);
-    for (size_t i = 0; i < totals.count; i++)
-        if (!row_is_interval(&totals.items[i]))
-            copy_row(arena, rows_add(arena, &kept->rows, NULL), &totals.items[i], place);
+    for (const struct row *from = part->rows.items; from < part->rows.items + part->rows.count;
+         from++) {
+        struct row *row = rows_copy(arena, &kept->rows, from);
+        row->measure = partners[from->measure->index].same;
+        row->reason = text_copy(arena, from->reason);
+        row->runs = ARENA_NEW(arena, long double, from->run_count);
+        memcpy(row->runs, from->runs, from->run_count * sizeof *from->runs);
+        add_origin(part->atlas, kept, &row->point);
+    }
 }
 
 bool merger_add(struct merger *merger, const char *label, const struct result *part,
@@ -183,16 +204,17 @@ bool merger_add(struct merger *merger, const char *label, const struct result *p
     struct result *result = merger->result;
     if (merger->count == 0)
         adopt_first(result, part);
-    else if (!check_match(merger, label, part, error))
+    else if (mismatch(merger, part))
+        return refuse_part(merger, label, mismatch(merger, part), error);
+    const struct partner *partners = merge_measures(merger, label, part, error);
+    if (!partners)
         return false;
-    for (size_t i = 0; merger->count > 0 && i < part->command_count; i++)
-        merge_outcome(&result->commands[i].outcome, &part->commands[i].outcome);
-    for (size_t i = 0; i < part->metrics.count; i++)
-        if (!merge_metric(merger, label, &part->metrics.items[i], error))
-            return false;
+    for (size_t i = 0; merger->count > 0 && i < part->case_count; i++)
+        merge_case(&result->cases[i], &part->cases[i]);
     merge_host(result, &part->host);
-    keep_part(merger, label, part);
-    merge_notes(result->notes, label, part);
+    keep_rows(merger, label, part, partners);
+    notes_append(result->notes, part->notes);
+    merge_endings(result, label, part);
     return true;
 }
 
@@ -234,24 +256,22 @@ static const char *missing_ranks(const struct merger *merger, long rank_count)
             continue;
         const char *range = first == last ? arena_printf(arena, "%ld", first)
                                           : arena_printf(arena, "%ld-%ld", first, last);
-        *ARENA_PUSH(arena, ranges.items, ranges.count) = range;
+        strings_add(arena, &ranges, range);
     }
     if (ranges.count > MOST_RANGES_NAMED)
         ranges.items[MOST_RANGES_NAMED] = "...";
-    return ranges.count > 0 ? text_join(arena, ranges.items, ranges.count, ", ") : NULL;
+    return ranges.count > 0 ? strings_join(arena, ranges, ", ") : NULL;
 }
 
-/* Sets how many parts a whole job has. */
-static bool check_complete(const struct merger *merger, bool skip_missing, size_t *whole,
+static bool check_complete(const struct merger *merger, bool skip_missing,
                            struct error *error)
 {
     long highest = merger->parts[merger->count - 1].rank;
     long rank_count = MAX(merger->result->host.rank_count, highest + 1);
-    *whole = highest < 0 ? merger->count : (size_t)rank_count;
     const char *missing = highest < 0 ? NULL : missing_ranks(merger, rank_count);
     if (!missing)
         return true;
-    bool one = *whole - merger->count == 1;
+    bool one = (size_t)rank_count - merger->count == 1;
     error_set(error, "%s %s of %ld %s missing", one ? "rank" : "ranks", missing, rank_count,
               one ? "is" : "are");
     if (!skip_missing)
@@ -260,39 +280,16 @@ static bool check_complete(const struct merger *merger, bool skip_missing, size_
     return true;
 }
 
-static struct rows gather_rows(const struct merger *merger)
+bool merger_finish(struct merger *merger, bool skip_missing, struct error *error)
 {
-    struct arena scratch = {0};
-    struct rows rows = {0};
+    struct result *result = merger->result;
+    qsort(merger->parts, merger->count, sizeof *merger->parts, by_rank);
+    if (!check_duplicates(merger, error) || !check_complete(merger, skip_missing, error))
+        return false;
     for (const struct part *part = merger->parts; part < merger->parts + merger->count; part++)
         for (size_t i = 0; i < part->rows.count; i++)
-            *rows_add(&scratch, &rows, NULL) = part->rows.items[i];
-    rows_regroup(merger->result->arena, &rows);
-    arena_release(&scratch);
-    return rows;
-}
-
-static void sum_parts(struct result *result, size_t whole)
-{
-    struct rows sums = aggregate_events(result->arena, &result->rows, whole);
-    for (size_t i = 0; i < sums.count; i++)
-        if (whole > 1 && text_same(sums.items[i].event, "duration_time"))
-            notes_add(result->notes, "duration_time is summed like any event, so a metric over it "
-                                     "is a rate for one rank, not for the job");
-    result->rows = derive_metrics(result->arena, &result->metrics, &sums, result->notes);
-}
-
-bool merger_finish(struct merger *merger, const struct request *request, struct error *error)
-{
-    size_t whole = 0;
-    qsort(merger->parts, merger->count, sizeof *merger->parts, by_rank);
-    if (!check_duplicates(merger, error) ||
-        !check_complete(merger, request->skip_missing, &whole, error))
-        return false;
-    merger->result->rows = gather_rows(merger);
-    if (request->aggregate)
-        sum_parts(merger->result, whole);
-    else
-        aggregate_balances(merger->result);
+            rows_copy(result->arena, &result->rows, &part->rows.items[i]);
+    rows_regroup(&result->rows);
+    measures_bind_all(result->arena, &result->measures);
     return true;
 }

@@ -5,12 +5,12 @@
 
 struct merger;
 
-/* `result` has its arena and notes, and is otherwise empty. */
+/* `result` is empty, and shares its atlas with the parts. */
 struct merger *merger_new(struct result *result);
 
-/* Copies the totals of `part`, whose memory may then be released. `label` names its file. */
+/* Copies `part`, whose memory may then be released. `label` names its file. */
 bool merger_add(struct merger *merger, const char *label, const struct result *part,
                 struct error *error);
 
-/* Gives each part its rows, or with --aggregate-results sums them. */
-bool merger_finish(struct merger *merger, const struct request *request, struct error *error);
+/* Gives the result every part's rows, each with its rank or else its label. */
+bool merger_finish(struct merger *merger, bool skip_missing, struct error *error);

@@ -2,14 +2,11 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "arch/gap_causes.h"
 #include "base/text.h"
 #include "libevents/event.h"
 #include "pfcount/result/aggregate.h"
-#include "pfcount/result/compare.h"
-#include "pfcount/result/names.h"
 
 struct reconciler {
     struct arena *arena;
@@ -17,8 +14,8 @@ struct reconciler {
     const struct result *hardware, *simulator;
     struct rows hardware_rows, simulator_rows; /* Totals. */
     const struct cpu_model *model;
-    /* The simulator's rows of the command at hand, by their events' meanings. */
-    struct names meanings;
+    /* The simulator's rows of the case at hand, by their events' meanings. */
+    struct numbering meanings;
     const struct row **partners;
 };
 
@@ -27,45 +24,53 @@ static bool is_simulator(const struct result *result)
     return result_has_source(result, "simulate") || result_has_source(result, "trace");
 }
 
-/* The generic name where there is one. A simulator sees the user level only. */
-static const char *meaning_of(const struct reconciler *reconciler, const char *event)
+static const char *generic_meaning(const struct reconciler *reconciler, const char *name)
 {
-    unsigned levels = 0;
-    const char *name = event_name_without_levels(reconciler->arena, event, &levels);
-    if (levels != 0 && !(levels & LEVEL_USER))
-        return event;
     const char *after_pmu = strstr(name, "::");
     name = after_pmu ? after_pmu + 2 : name;
     const char *generic = generic_event_name(name);
-    if (!generic)
-        generic = gap_generic_name(reconciler->model, name);
-    return generic ? generic : name;
+    return generic ? generic : gap_generic_name(reconciler->model, name);
 }
 
-static bool is_total_of(const struct row *row, size_t command)
+/* The generic name where there is one, in lower case. A simulator sees the user level only. */
+static const char *meaning_of(const struct reconciler *reconciler, const struct measure *measure)
 {
-    return row->command == command && !row_is_interval(row) && !isnan(row->value);
+    const char *name = measure->canonical ? measure->canonical : measure->spelling.name;
+    if (measure->levels != 0 && !(measure->levels & LEVEL_USER))
+        return arena_printf(reconciler->arena, "%s:%s", name, levels_letters(measure->levels));
+    const char *generic = generic_meaning(reconciler, name);
+    if (!generic && !measure->typed)
+        generic = generic_meaning(reconciler, measure->spelling.name);
+    const char *after_pmu = strstr(name, "::");
+    return text_lower(reconciler->arena, generic ? generic : after_pmu ? after_pmu + 2 : name);
 }
 
-static void index_partners(struct reconciler *reconciler, size_t command)
+static bool is_total_of(const struct row *row, size_t case_index)
 {
-    reconciler->meanings = (struct names){.arena = reconciler->arena};
+    return row_case(row) == case_index && !row_is_interval(row) && !isnan(row->value);
+}
+
+static void index_partners(struct reconciler *reconciler, size_t case_index)
+{
+    reconciler->meanings = (struct numbering){.arena = reconciler->arena};
     reconciler->partners =
         ARENA_NEW(reconciler->arena, const struct row *, reconciler->simulator_rows.count);
     for (size_t i = 0; i < reconciler->simulator_rows.count; i++) {
         const struct row *row = &reconciler->simulator_rows.items[i];
-        if (!is_total_of(row, command))
+        if (!is_total_of(row, case_index))
             continue;
-        size_t number = names_add(&reconciler->meanings, meaning_of(reconciler, row->event));
-        if (!reconciler->partners[number] || (reconciler->partners[number]->hidden && !row->hidden))
+        size_t number = numbering_add(&reconciler->meanings, key_of_text(meaning_of(reconciler, row->measure)));
+        if (!reconciler->partners[number] || (reconciler->partners[number]->measure->hidden && !row->measure->hidden))
             reconciler->partners[number] = row;
     }
 }
 
-static const struct row *partner_of(const struct reconciler *reconciler, const char *event)
+static const struct row *partner_of(const struct reconciler *reconciler,
+                                    const struct measure *measure)
 {
-    size_t number = names_find(&reconciler->meanings, meaning_of(reconciler, event));
-    return number == NO_NAME ? NULL : reconciler->partners[number];
+    size_t number =
+        numbering_find(&reconciler->meanings, key_of_text(meaning_of(reconciler, measure)));
+    return number == NO_NUMBER ? NULL : reconciler->partners[number];
 }
 
 static long double count_of(const struct reconciler *reconciler, const char *formula)
@@ -74,9 +79,9 @@ static long double count_of(const struct reconciler *reconciler, const char *for
     struct error error;
     if (!formula || !metric_define(reconciler->arena, "cause", formula, &metric, &error))
         return NAN;
-    long double *inputs = ARENA_NEW(reconciler->arena, long double, metric.input_count);
-    for (size_t i = 0; i < metric.input_count; i++) {
-        const struct row *row = partner_of(reconciler, metric.inputs[i]);
+    long double *inputs = metric_new_values(reconciler->arena, &metric);
+    for (size_t i = 0; i < metric.inputs.count; i++) {
+        const struct row *row = partner_of(reconciler, &(struct measure){.spelling.name = metric.inputs.items[i]});
         inputs[i] = row ? row->value : NAN;
     }
     return metric_evaluate(&metric, inputs);
@@ -92,7 +97,7 @@ static void add_candidates(const struct reconciler *reconciler, struct gap *gap,
                            const struct row *hardware)
 {
     struct arena *arena = reconciler->arena;
-    const char *meaning = meaning_of(reconciler, hardware->event);
+    const char *meaning = meaning_of(reconciler, hardware->measure);
     const struct gap_cause *cause =
         gap_causes_for(reconciler->simulator->source, reconciler->model);
     for (; cause && cause->text; cause++)
@@ -101,7 +106,7 @@ static void add_candidates(const struct reconciler *reconciler, struct gap *gap,
     if (hardware->quality != QUALITY_EXACT)
         add_candidate(arena, gap,
                       arena_printf(arena, "the hardware's count is %s, not exact",
-                                   quality_name(hardware->quality)),
+                                   quality_names[hardware->quality]),
                       NAN);
     if (hardware->stddev > 0)
         add_candidate(arena, gap, "the hardware's count varies from run to run", NAN);
@@ -121,15 +126,15 @@ static long double least_remainder(const struct gap *gap)
     return least;
 }
 
-static void add_gap(const struct reconciler *reconciler, size_t command, const struct row *hardware,
+static void add_gap(const struct reconciler *reconciler, size_t case_index, const struct row *hardware,
                     const struct row *simulated)
 {
     struct result *result = reconciler->result;
     struct gap *gap = ARENA_PUSH(result->arena, result->gaps, result->gap_count);
     *gap = (struct gap){
-        .command = command,
-        .hardware_event = hardware->event,
-        .simulated_event = simulated->event,
+        .case_index = case_index,
+        .hardware_event = hardware->measure->label,
+        .simulated_event = simulated->measure->label,
         .hardware = hardware->value,
         .simulated = simulated->value,
         .difference = hardware->value - simulated->value,
@@ -141,24 +146,27 @@ static void add_gap(const struct reconciler *reconciler, size_t command, const s
     gap->unexplained = least_remainder(gap);
 }
 
-static void reconcile_command(struct reconciler *reconciler, size_t command)
+static void reconcile_case(struct reconciler *reconciler, size_t ours, size_t theirs)
 {
-    index_partners(reconciler, compare_partner(reconciler->simulator, command));
+    bool result_is_hardware = reconciler->hardware == reconciler->result;
+    index_partners(reconciler, result_is_hardware ? theirs : ours);
     for (size_t i = 0; i < reconciler->hardware_rows.count; i++) {
         const struct row *row = &reconciler->hardware_rows.items[i];
-        if (row->hidden || !is_total_of(row, compare_partner(reconciler->hardware, command)))
+        if (row->measure->hidden || !is_total_of(row, result_is_hardware ? ours : theirs))
             continue;
-        const struct row *partner = partner_of(reconciler, row->event);
+        const struct row *partner = partner_of(reconciler, row->measure);
         if (partner)
-            add_gap(reconciler, command, row, partner);
-        else if (!row->is_metric)
+            add_gap(reconciler, ours, row, partner);
+        else if (!measure_is_metric(row->measure))
             notes_add(reconciler->result->notes, "%s has no counterpart in the %s result",
-                      row->event, reconciler->simulator->source);
+                      row->measure->label, reconciler->simulator->source);
     }
 }
 
-bool reconcile_result(struct result *result, const struct result *baseline, struct error *error)
+bool reconcile_result(const struct matchup *matchup, struct error *error)
 {
+    struct result *result = matchup->result;
+    const struct result *baseline = matchup->reference;
     bool result_is_hardware = is_simulator(baseline) && !is_simulator(result);
     struct reconciler reconciler = {
         .arena = result->arena,
@@ -174,11 +182,12 @@ bool reconcile_result(struct result *result, const struct result *baseline, stru
     const char *model =
         reconciler.hardware->model ? reconciler.hardware->model : reconciler.simulator->model;
     reconciler.model = model ? cpu_model_named(model) : NULL;
-    reconciler.hardware_rows = aggregate_result(result->arena, reconciler.hardware);
-    reconciler.simulator_rows = aggregate_result(result->arena, reconciler.simulator);
-    for (size_t command = 0; command < MAX(result->command_count, 1); command++)
-        reconcile_command(&reconciler, command);
-    if (result->gap_count > 0)
+    reconciler.hardware_rows = aggregate_places(result->arena, reconciler.hardware);
+    reconciler.simulator_rows = aggregate_places(result->arena, reconciler.simulator);
+    for (size_t i = 0; i < result_cases(result); i++)
+        if (!matchup->flaws[i])
+            reconcile_case(&reconciler, i, matchup->cases[i]);
+    if (result->gap_count > 0 || matchup->flaw)
         return true;
     error_set(error, "no event of the %s baseline corresponds to one of this %s result",
               baseline->source, result->source);

@@ -1,81 +1,39 @@
 #include "pfcount/result/result.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
-struct result *result_new(struct arena *arena)
+#include "base/text.h"
+
+struct result *result_new(struct arena *arena, struct atlas *atlas)
 {
     struct result *result = ARENA_NEW(arena, struct result, 1);
     result->arena = arena;
+    result->atlas = atlas;
     result->notes = ARENA_NEW(arena, struct notes, 1);
     result->notes->arena = arena;
     result->host.rank = result->host.rank_count = -1;
     return result;
 }
 
-static const char *levels_text(unsigned levels)
+void result_add_ending(struct result *result, size_t case_index, const struct outcome *outcome,
+                       bool is_counted)
 {
-    static const char *const texts[] = {
-        [0] = "user level",
-        [LEVEL_USER] = "user level",
-        [LEVEL_KERNEL] = "kernel level",
-        [LEVEL_USER | LEVEL_KERNEL] = "user and kernel level",
-        [LEVEL_HYPERVISOR] = "hypervisor level",
-        [LEVEL_USER | LEVEL_HYPERVISOR] = "user and hypervisor level",
-        [LEVEL_KERNEL | LEVEL_HYPERVISOR] = "kernel and hypervisor level",
-        [LEVEL_ALL] = "every level",
-    };
-    return texts[levels & LEVEL_ALL];
-}
-
-const char *result_scope(struct arena *arena, const struct request *request)
-{
-    if (request->source == SOURCE_REPLAY || request->source == SOURCE_TRACE)
-        return NULL;
-    const char *scope = levels_text(request->levels);
-    if (request->system_wide)
-        scope = arena_printf(arena, "%s, system-wide", scope);
-    if (request->no_inherit)
-        scope = arena_printf(arena, "%s, first task only", scope);
-    if (request->trigger.function)
-        scope = arena_printf(arena, "%s, in function %s", scope, request->trigger.function);
-    if (request->trigger.start || request->trigger.stop)
-        scope = arena_printf(arena, "%s, between code triggers", scope);
-    return scope;
-}
-
-struct row *rows_add(struct arena *arena, struct rows *rows, const char *event)
-{
-    struct row *row = ARENA_PUSH(arena, rows->items, rows->count);
-    row->event = event;
-    row->value = row->raw = row->coverage = row->time = row->spread = NAN;
-    row->stddev = row->min = row->median = row->max = NAN;
-    return row;
-}
-
-bool row_is_interval(const struct row *row)
-{
-    return !isnan(row->time);
-}
-
-bool rows_share_period(const struct row *a, const struct row *b)
-{
-    bool same_time = row_is_interval(a) ? a->time == b->time : !row_is_interval(b);
-    return a->command == b->command && same_time;
-}
-
-bool rows_share_place(const struct row *a, const struct row *b)
-{
-    bool same_place = a->place && b->place ? strcmp(a->place, b->place) == 0 : a->place == b->place;
-    return same_place && rows_share_period(a, b);
-}
-
-bool rows_have_places(const struct rows *rows)
-{
-    for (size_t i = 0; i < rows->count; i++)
-        if (rows->items[i].place)
-            return true;
-    return false;
+    struct ending *ending = ARENA_PUSH(result->arena, result->endings, result->ending_count);
+    *ending = (struct ending){.case_index = case_index,
+                              .rank = -1,
+                              .end = outcome->killed_by ? END_SIGNALLED : END_EXITED,
+                              .status = outcome->exit_status,
+                              .signal = outcome->killed_by,
+                              .is_counted = is_counted};
+    if (outcome->interrupted_by) {
+        ending->end = END_INTERRUPTED;
+        ending->signal = outcome->interrupted_by;
+    } else if (outcome->timed_out) {
+        ending->end = END_TIMED_OUT;
+    }
 }
 
 void result_forget_verdicts(struct result *result)
@@ -92,12 +50,41 @@ bool result_has_source(const struct result *result, const char *source)
     return strcmp(result->source, source) == 0;
 }
 
-long double result_command_index(const struct result *result, size_t command)
+size_t result_cases(const struct result *result)
 {
-    return command < result->command_count ? (long double)command : NAN;
+    return MAX(result->case_count, 1);
+}
+
+long double result_command_index(const struct result *result, size_t case_index)
+{
+    return case_index < result->case_count ? (long double)case_index : NAN;
+}
+
+const char *result_place(struct arena *arena, const struct result *result, const struct row *row)
+{
+    return point_text(arena, result->atlas, &row->point, PLACE_AXES);
+}
+
+bool hosts_have_one_cpu_model(const struct host *a, const struct host *b)
+{
+    if (a->cpu && b->cpu && !text_same(a->cpu, b->cpu))
+        return false;
+    return !a->cpu_vendor || !b->cpu_vendor ||
+           (text_same(a->cpu_vendor, b->cpu_vendor) && a->cpu_family == b->cpu_family &&
+            a->cpu_model == b->cpu_model);
+}
+
+const char *host_cpu_words(struct arena *arena, const struct host *host)
+{
+    if (!host->cpu_vendor)
+        return host->cpu;
+    const char *numbers = arena_printf(arena, "vendor %s, family %" PRIu64 ", model %" PRIu64,
+                                       host->cpu_vendor, host->cpu_family, host->cpu_model);
+    return host->cpu ? arena_printf(arena, "%s (%s)", host->cpu, numbers) : numbers;
 }
 
 const char *const verdict_names[] = {
+    [VERDICT_UNKNOWN] = "unknown",
     [VERDICT_SAME] = "same",
     [VERDICT_HIGHER] = "higher",
     [VERDICT_LOWER] = "lower",
@@ -108,4 +95,11 @@ const char *const gate_names[] = {
     [GATE_PASSED] = "passed",
     [GATE_UNDECIDED] = "undecided",
     [GATE_FAILED] = "failed",
+};
+
+const char *const end_names[] = {
+    [END_EXITED] = "exited",
+    [END_SIGNALLED] = "signalled",
+    [END_TIMED_OUT] = "timed-out",
+    [END_INTERRUPTED] = "interrupted",
 };

@@ -2,41 +2,13 @@
 #pragma once
 
 #include "base/notes.h"
-#include "pfcount/metric/metric.h"
-#include "pfcount/source/reading.h"
-
-/* Numbers are long double, which holds any 64-bit count exactly. NAN stands for null. */
-struct row {
-    long double value; /* The mean of the runs that have one. */
-    long double raw;
-    long double coverage;
-    long double time;
-    long double stddev, min, median, max;
-    long double spread; /* Between a socket's boxes: their range over their mean. */
-    const char *event;
-    const char *unit;
-    const char *reason; /* A few words beside the quality, or NULL. */
-    const char *remark; /* True of the event whatever its quality, or NULL. */
-    const char *place;  /* NULL for a total. */
-    size_t command;
-    long double *runs;
-    size_t run_count;
-    uint64_t running_time;
-    struct comparison *comparison; /* NULL if it was not compared. */
-    enum quality quality;
-    bool is_metric;
-    bool hidden;
-    bool may_be_missing;
-};
-
-/* Rows of the same command, time and place are adjacent. */
-struct rows {
-    struct row *items;
-    size_t count;
-};
+#include "pfcount/job/job.h"
+#include "pfcount/measure/outcome.h"
+#include "pfcount/result/row.h"
 
 enum verdict {
-    VERDICT_SAME, /* No difference was shown. */
+    VERDICT_UNKNOWN, /* There is no interval to go by. */
+    VERDICT_SAME,    /* No difference was shown. */
     VERDICT_HIGHER,
     VERDICT_LOWER,
 };
@@ -50,10 +22,8 @@ enum gate {
 
 struct comparison {
     long double baseline;
-    /* Fractions of the baseline, and so infinite if that is 0. Noisy single runs have no interval.
-     */
-    long double change, low, high;
-    long double limit; /* Of --max-increase, unless `gate` is GATE_NONE. */
+    long double change, low, high; /* Fractions of the baseline, and so infinite if that is 0. */
+    long double limit;             /* Of --max-increase, unless `gate` is GATE_NONE. */
     const struct row *row;
     enum quality quality; /* The weaker of the two. */
     enum verdict verdict;
@@ -72,7 +42,7 @@ struct gap {
     long double share;       /* Of the hardware's count. */
     long double unexplained; /* By the choice of candidates that comes nearest. */
     const char *hardware_event, *simulated_event;
-    size_t command;
+    size_t case_index;
     struct candidate *candidates;
     size_t candidate_count;
 };
@@ -83,12 +53,30 @@ struct balance {
     long double imbalance; /* max / mean - 1 */
     const char *event;
     const char *min_place, *max_place;
-    size_t command;
+    size_t case_index;
 };
 
-struct command_result {
+enum end {
+    END_EXITED,
+    END_SIGNALLED,
+    END_TIMED_OUT,
+    END_INTERRUPTED, /* pfcount was told to stop. */
+};
+
+/* How one run ended. */
+struct ending {
+    size_t case_index;
+    long rank; /* In a merged result; otherwise -1. */
+    enum end end;
+    int status; /* As a shell gives it. */
+    int signal; /* Or 0. */
+    bool is_counted;
+};
+
+struct case_result {
     struct command command;
-    struct outcome outcome; /* Times are means over the runs. */
+    int exit_status;
+    uint64_t real_time, user_time, system_time; /* Means over the runs. */
     size_t run_count;
 };
 
@@ -97,22 +85,30 @@ struct host {
     const char *name;
     const char *kernel;
     const char *architecture;
-    const char *cpu; /* The CPU model, as a gate compares it. */
+    const char *cpu;
+    const char *cpu_vendor; /* Without it, the family and model are not known either. */
+    uint64_t cpu_family, cpu_model;
     long cpu_count;
     long rank, rank_count; /* From the MPI or Slurm launcher; -1 without one. */
 };
 
 struct result {
     struct arena *arena;
+    struct atlas *atlas;
+    struct notes *notes;
     const char *source;
     const char *model; /* Of --pmu, or NULL. */
-    const char *scope; /* From result_scope, or NULL. */
-    int64_t date;      /* When it began, in seconds since 1970; 0 if that is not known. */
+    struct scope scope;
+    int64_t date; /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;
-    struct command_result *commands;
-    size_t command_count;
-    struct metrics metrics;
+    /* Where nothing was launched there is none, and the rows are those of case 0. */
+    struct case_result *cases;
+    size_t case_count;
+    struct ending *endings;
+    size_t ending_count;
+    struct measures measures;
     struct rows rows;
+
     struct comparison *comparisons;
     size_t comparison_count;
     bool against_baseline; /* The comparisons are with a saved result, not the first command. */
@@ -120,33 +116,32 @@ struct result {
     size_t gap_count;
     struct balance *balances;
     size_t balance_count;
-    struct notes *notes;
 };
 
 /* An empty result, with notes of its own. */
-struct result *result_new(struct arena *arena);
+struct result *result_new(struct arena *arena, struct atlas *atlas);
 
-/* The options that narrow or widen every count, as "kernel level, in function work". */
-const char *result_scope(struct arena *arena, const struct request *request);
-
-/* Appends a row whose numbers are all null. */
-struct row *rows_add(struct arena *arena, struct rows *rows, const char *event);
-
-bool row_is_interval(const struct row *row);
-
-/* Whether two rows have the same command and time; and the same place as well. */
-bool rows_share_period(const struct row *a, const struct row *b);
-bool rows_share_place(const struct row *a, const struct row *b);
-
-bool rows_have_places(const struct rows *rows);
+void result_add_ending(struct result *result, size_t case_index, const struct outcome *outcome,
+                       bool is_counted);
 
 /* Drops its comparisons and gaps. */
 void result_forget_verdicts(struct result *result);
 
 bool result_has_source(const struct result *result, const char *source);
 
+/* At least 1. */
+size_t result_cases(const struct result *result);
+
 /* Null where nothing was launched, so that there is no command to index. */
-long double result_command_index(const struct result *result, size_t command);
+long double result_command_index(const struct result *result, size_t case_index);
+
+/* The printed form of the row's CPU, task or rank; NULL for a total. */
+const char *result_place(struct arena *arena, const struct result *result, const struct row *row);
+
+bool hosts_have_one_cpu_model(const struct host *a, const struct host *b);
+/* As "AMD EPYC (AuthenticAMD, family 25, model 1)"; NULL if nothing is known. */
+const char *host_cpu_words(struct arena *arena, const struct host *host);
 
 extern const char *const verdict_names[VERDICT_LOWER + 1];
 extern const char *const gate_names[GATE_FAILED + 1];
+extern const char *const end_names[END_INTERRUPTED + 1];

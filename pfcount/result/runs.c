@@ -93,11 +93,11 @@ static long double outlier_distance(const struct row *row)
     long double sigma = sigma_per_mad * sort_for_median(deviations, count);
     arena_release(&scratch);
     long double least =
-        fmaxl(fabsl(row->median) * OUTLIER_PERCENT / 100, row->unit ? 0 : OUTLIER_EVENTS);
+        fmaxl(fabsl(row->median) * OUTLIER_PERCENT / 100, row->measure->unit ? 0 : OUTLIER_EVENTS);
     return fmaxl(OUTLIER_SIGMAS * sigma, least);
 }
 
-void runs_warn_of_outliers(const struct row *row, size_t command_count, struct notes *notes)
+void runs_warn_of_outliers(const struct row *row, size_t case_count, struct notes *notes)
 {
     if (runs_with_value(row) < FEWEST_RUNS_FOR_OUTLIERS)
         return;
@@ -107,14 +107,14 @@ void runs_warn_of_outliers(const struct row *row, size_t command_count, struct n
         count += fabsl(row->runs[i] - row->median) > distance;
     if (count == 0)
         return;
-    if (row->place) {
-        notes_add(notes, "%s has outliers among its runs in some places", row->event);
+    if (point_has(&row->point, PLACE_AXES)) {
+        notes_add(notes, "%s has outliers among its runs in some places", row->measure->label);
         return;
     }
     const char *whose =
-        command_count > 1 ? arena_printf(notes->arena, " of command %zu", row->command) : "";
+        case_count > 1 ? arena_printf(notes->arena, " of command %zu", row_case(row)) : "";
     bool first_alone = count == 1 && fabsl(row->runs[0] - row->median) > distance;
-    notes_add(notes, "%s%s has %s in %zu of %zu runs; %s", row->event, whose,
+    notes_add(notes, "%s%s has %s in %zu of %zu runs; %s", row->measure->label, whose,
               count == 1 ? "an outlier" : "outliers", count, row->run_count,
               first_alone ? "it is the first run, which --warmup would leave out"
                           : "the median is safer than the mean, and a quieter machine may help");

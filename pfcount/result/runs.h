@@ -12,4 +12,4 @@ size_t runs_with_value(const struct row *row);
 long double runs_noise(const struct row *row);
 
 /* Adds a note if some runs of a summarised row lie far from the rest. */
-void runs_warn_of_outliers(const struct row *row, size_t command_count, struct notes *notes);
+void runs_warn_of_outliers(const struct row *row, size_t case_count, struct notes *notes);

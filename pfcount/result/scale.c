@@ -1,18 +1,12 @@
 #include "pfcount/result/scale.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "pfcount/result/blend.h"
 
-struct entry {
-    size_t place; /* Of the cell that it goes to. */
-    const struct reading *reading;
-};
-
 /* The boxes of one socket, whose readings are adjacent. */
-struct socket {
+struct socket_boxes {
     long double min, max, total;
     unsigned count;
 };
@@ -22,31 +16,10 @@ struct sum {
     long double enabled, running;
     long double boxes_present, box_readings; /* Of all sockets together. */
     long double spread;
-    struct socket socket;
+    struct socket_boxes socket;
     struct blend blend;
     bool starved;
 };
-
-static int order_of(size_t a, size_t b)
-{
-    return (a > b) - (a < b);
-}
-
-static int by_cell(const struct entry *a, const struct entry *b)
-{
-    int order = order_of(a->place, b->place);
-    return order ? order : order_of(a->reading->quantity, b->reading->quantity);
-}
-
-static int by_cell_then_origin(const void *left, const void *right)
-{
-    const struct entry *a = left;
-    const struct entry *b = right;
-    int order = by_cell(a, b);
-    if (order == 0)
-        order = order_of(a->reading->place, b->reading->place);
-    return order ? order : (a->reading > b->reading) - (a->reading < b->reading);
-}
 
 static bool is_starved(const struct reading *reading)
 {
@@ -82,7 +55,7 @@ static long double scaled_in_time(const struct count *count)
 /* Sockets are extrapolated one by one, so only the spread within each one matters. */
 static void add_box(struct sum *sum, const struct reading *reading, long double value)
 {
-    struct socket *socket = &sum->socket;
+    struct socket_boxes *socket = &sum->socket;
     socket->min = socket->count > 0 ? fminl(socket->min, value) : value;
     socket->max = fmaxl(socket->max, value);
     socket->total += value;
@@ -93,7 +66,7 @@ static void add_box(struct sum *sum, const struct reading *reading, long double 
     long double mean = socket->total / socket->count;
     if (socket->count > 1 && !isnan(mean))
         sum->spread = fmaxl(sum->spread, mean > 0 ? (socket->max - socket->min) / mean : 0);
-    *socket = (struct socket){0};
+    *socket = (struct socket_boxes){0};
 }
 
 static void add_reading(struct sum *sum, struct arena *arena, const struct reading *reading)
@@ -122,14 +95,14 @@ static long double coverage_of(const struct sum *sum)
     return all_boxes ? of_time : of_time * sum->box_readings / sum->boxes_present;
 }
 
-static void fill_cell(struct cell *cell, const struct sum *sum, const struct quantity *quantity)
+static void fill_cell(struct cell *cell, const struct sum *sum, const struct measure *measure)
 {
     struct row marks = {0};
     blend_apply(&sum->blend, &marks, "not counted everywhere");
     bool counted = quality_has_value(marks.quality);
     cell->quality = marks.quality;
     cell->reason = marks.reason;
-    cell->value = counted ? roundl(sum->value) * (quantity->scale != 0 ? quantity->scale : 1) : NAN;
+    cell->value = counted ? roundl(sum->value) * (measure->scale != 0 ? measure->scale : 1) : NAN;
     cell->raw = counted ? sum->raw : NAN;
     cell->coverage = counted ? coverage_of(sum) : 0;
     cell->spread = sum->spread;
@@ -137,26 +110,25 @@ static void fill_cell(struct cell *cell, const struct sum *sum, const struct qua
     cell->starved = sum->starved;
 }
 
-struct cells scale_batch(struct arena *arena, const struct batch *batch,
-                         const struct quantities *quantities, bool aggregate)
+struct cells scale_batch(struct arena *arena, const struct result *result,
+                         const struct batch *batch, struct projection projection)
 {
-    size_t count = batch->reading_count;
-    struct entry *entries = ARENA_NEW(arena, struct entry, count);
-    for (size_t i = 0; i < count; i++)
-        entries[i] =
-            (struct entry){aggregate ? NO_PLACE : batch->readings[i].place, &batch->readings[i]};
-    qsort(entries, count, sizeof *entries, by_cell_then_origin);
-
+    struct numbering keys = {.arena = arena};
     struct cells cells = {0};
-    for (size_t next = 0; next < count;) {
-        const struct entry *first = &entries[next];
-        struct sum sum = {.spread = NAN};
-        while (next < count && by_cell(first, &entries[next]) == 0)
-            add_reading(&sum, arena, entries[next++].reading);
-        struct cell *cell = ARENA_PUSH(arena, cells.items, cells.count);
-        cell->place = first->place;
-        cell->quantity = first->reading->quantity;
-        fill_cell(cell, &sum, &quantities->items[cell->quantity]);
+    struct sum *sums = NULL;
+    size_t sum_count = 0;
+    for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
+         reading++) {
+        struct row_key key = {(uint32_t)reading->measure,
+                              point_project(result->atlas, &reading->point, projection)};
+        size_t number = numbering_add(&keys, KEY_OF(key));
+        if (number == cells.count) {
+            ARENA_PUSH(arena, cells.items, cells.count)->key = key;
+            ARENA_PUSH(arena, sums, sum_count)->spread = NAN;
+        }
+        add_reading(&sums[number], arena, reading);
     }
+    for (size_t i = 0; i < cells.count; i++)
+        fill_cell(&cells.items[i], &sums[i], result->measures.items[cells.items[i].key.measure]);
     return cells;
 }

@@ -1,13 +1,12 @@
-/* The readings of one batch, each scaled and then summed by place and quantity. */
+/* The readings of one batch, each scaled and then summed by measure and point. */
 #pragma once
 
 #include "pfcount/result/result.h"
 
-/* One quantity in one place. */
+/* One measure at one point, in one run. */
 struct cell {
+    struct row_key key;
     long double value, raw, coverage, spread; /* As in a row. */
-    size_t place;
-    size_t quantity;
     uint64_t running_time;
     const char *reason;
     enum quality quality;
@@ -19,6 +18,6 @@ struct cells {
     size_t count;
 };
 
-/* In order of place, with NO_PLACE last, and then of quantity. `aggregate` sums the places. */
-struct cells scale_batch(struct arena *arena, const struct batch *batch,
-                         const struct quantities *quantities, bool aggregate);
+/* In the order first seen. The result gives the measures and the atlas. */
+struct cells scale_batch(struct arena *arena, const struct result *result,
+                         const struct batch *batch, struct projection projection);

@@ -1,10 +1,9 @@
 #include "pfcount/result/tally.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/text.h"
 #include "pfcount/result/blend.h"
 #include "pfcount/result/derive.h"
 #include "pfcount/result/runs.h"
@@ -14,28 +13,25 @@
 static const long double large_spread = 0.1L;
 
 /* One cell, over the runs so far. */
-struct series {
+struct track {
+    struct row_key key;
+    size_t place; /* In the order first seen, with no place last. */
     long double first_raw;
     /* Sums. That of `raw` is of offsets from the first, which keeps the largest counts exact. */
     long double raw, coverage, running_time;
     long double spread;
-    size_t place;
-    size_t quantity;
-    const char *place_name;
     long double *runs;
     size_t run_count;
     struct blend blend;
 };
 
-/* The runs of one command. */
-struct ledger {
-    struct series *series; /* In the order of the cells. */
-    size_t series_count;
-    size_t run_count;
-    struct outcome outcome; /* Its figures are sums. */
+struct tracks {
+    struct numbering keys, places;
+    struct track *items;
+    size_t count;
 };
 
-/* What the notes say of a quantity, over all places and runs. */
+/* What the notes say of a measure, over all places and runs. */
 struct caveats {
     long double spread;
     bool extrapolated;
@@ -44,164 +40,162 @@ struct caveats {
 
 struct tally {
     struct result *result;
-    const struct quantities *quantities;
-    bool aggregate;
-    struct ledger *ledgers;
-    size_t ledger_count;
+    struct projection projection;
+    struct tracks tracks;
+    size_t *run_counts; /* For each case. */
+    size_t interval_count;
     struct caveats *caveats;
 };
 
-struct tally *tally_new(struct result *result, const struct quantities *quantities, bool aggregate)
+static struct tracks tracks_new(struct arena *arena)
+{
+    return (struct tracks){.keys.arena = arena, .places.arena = arena};
+}
+
+struct tally *tally_new(struct result *result, struct projection projection)
 {
     struct tally *tally = ARENA_NEW(result->arena, struct tally, 1);
     tally->result = result;
-    tally->quantities = quantities;
-    tally->aggregate = aggregate;
-    tally->ledger_count = MAX(result->command_count, 1);
-    tally->ledgers = ARENA_NEW(result->arena, struct ledger, tally->ledger_count);
-    tally->caveats = ARENA_NEW(result->arena, struct caveats, quantities->count);
-    for (size_t i = 0; i < quantities->count; i++)
+    tally->projection = projection;
+    tally->tracks = tracks_new(result->arena);
+    tally->run_counts = ARENA_NEW(result->arena, size_t, result_cases(result));
+    tally->caveats = ARENA_NEW(result->arena, struct caveats, result->measures.count);
+    for (size_t i = 0; i < result->measures.count; i++)
         tally->caveats[i].spread = NAN;
     return tally;
 }
 
-static bool comes_before(const struct series *series, const struct cell *cell)
+static struct track *track_for(struct tracks *tracks, struct row_key key)
 {
-    return series->place != cell->place ? series->place < cell->place
-                                        : series->quantity < cell->quantity;
+    size_t number = numbering_add(&tracks->keys, KEY_OF(key));
+    if (number < tracks->count)
+        return &tracks->items[number];
+    struct track *track = ARENA_PUSH(tracks->keys.arena, tracks->items, tracks->count);
+    *track = (struct track){.key = key, .place = NO_NUMBER, .spread = NAN};
+    if (point_has(&key.point, PLACE_AXES))
+        track->place = numbering_add(&tracks->places, KEY_OF(key.point));
+    return track;
 }
 
-/* Finds or makes the cell's series, looking from `*next` on. */
-static struct series *series_for(struct arena *arena, struct ledger *ledger, size_t *next,
-                                 const struct cell *cell)
+static void record_cell(struct arena *arena, struct track *track, const struct cell *cell)
 {
-    while (*next < ledger->series_count && comes_before(&ledger->series[*next], cell))
-        ++*next;
-    size_t at = (*next)++;
-    size_t after = ledger->series_count - at;
-    if (after == 0 || ledger->series[at].place != cell->place ||
-        ledger->series[at].quantity != cell->quantity) {
-        (void)ARENA_PUSH(arena, ledger->series, ledger->series_count);
-        memmove(&ledger->series[at + 1], &ledger->series[at], after * sizeof *ledger->series);
-        ledger->series[at] =
-            (struct series){.place = cell->place, .quantity = cell->quantity, .spread = NAN};
+    *ARENA_PUSH(arena, track->runs, track->run_count) = cell->value;
+    blend_add(&track->blend, arena, cell->quality, cell->reason);
+    if (!isnan(cell->raw) && track->blend.present.count == 1)
+        track->first_raw = cell->raw;
+    track->raw += isnan(cell->raw) ? 0 : cell->raw - track->first_raw;
+    track->coverage += cell->coverage;
+    track->running_time += (long double)cell->running_time;
+    track->spread = fmaxl(track->spread, cell->spread);
+}
+
+/* A program that a run did not start has counted 0 in it. Anything else that is absent is lost. */
+static void fill_absent_runs(const struct tally *tally, struct arena *arena, struct track *track,
+                             size_t until)
+{
+    static const struct cell idle = {.coverage = 1, .spread = NAN};
+    static const struct cell lost = {
+        .value = NAN, .raw = NAN, .spread = NAN, .quality = QUALITY_NOT_COUNTED};
+    while (track->run_count < until)
+        record_cell(arena, track, tally->projection.by_program ? &idle : &lost);
+}
+
+/* `when` has the case, and perhaps the interval. */
+static void record_run(const struct tally *tally, struct tracks *tracks, const struct cells *cells,
+                       struct point when, size_t run)
+{
+    for (const struct cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        struct row_key key = cell->key;
+        key.point.at[AXIS_CASE] = when.at[AXIS_CASE];
+        key.point.at[AXIS_INTERVAL] = when.at[AXIS_INTERVAL];
+        struct track *track = track_for(tracks, key);
+        fill_absent_runs(tally, tracks->keys.arena, track, run);
+        record_cell(tracks->keys.arena, track, cell);
     }
-    return &ledger->series[at];
-}
-
-static void skip_runs(struct arena *arena, struct series *series, size_t until)
-{
-    while (series->run_count < until) {
-        *ARENA_PUSH(arena, series->runs, series->run_count) = NAN;
-        blend_add(&series->blend, arena, QUALITY_NOT_COUNTED, NULL);
-    }
-}
-
-static void record_cell(struct arena *arena, struct series *series, const struct cell *cell)
-{
-    *ARENA_PUSH(arena, series->runs, series->run_count) = cell->value;
-    blend_add(&series->blend, arena, cell->quality, cell->reason);
-    if (!isnan(cell->raw) && series->blend.present.count == 1)
-        series->first_raw = cell->raw;
-    series->raw += isnan(cell->raw) ? 0 : cell->raw - series->first_raw;
-    series->coverage += cell->coverage;
-    series->running_time += (long double)cell->running_time;
-    series->spread = fmaxl(series->spread, cell->spread);
-}
-
-static void record_run(struct arena *arena, struct ledger *ledger, const struct batch *batch,
-                       const struct cells *cells)
-{
-    size_t next = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        const struct cell *cell = &cells->items[i];
-        struct series *series = series_for(arena, ledger, &next, cell);
-        if (!series->place_name && cell->place != NO_PLACE)
-            series->place_name = arena_strdup(arena, batch->places[cell->place]);
-        skip_runs(arena, series, ledger->run_count);
-        record_cell(arena, series, cell);
-    }
-    ledger->run_count++;
 }
 
 static void record_caveats(struct tally *tally, const struct cells *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
         const struct cell *cell = &cells->items[i];
-        struct caveats *caveats = &tally->caveats[cell->quantity];
+        struct caveats *caveats = &tally->caveats[cell->key.measure];
         caveats->spread = fmaxl(caveats->spread, cell->spread);
         caveats->extrapolated |= cell->quality == QUALITY_EXTRAPOLATED;
         caveats->starved |= cell->starved;
     }
 }
 
-static void add_outcome(struct outcome *sum, const struct outcome *run)
+static void add_outcome(struct case_result *sum, const struct outcome *run)
 {
     sum->exit_status = sum->exit_status ? sum->exit_status : run->exit_status;
-    sum->interrupted_by = sum->interrupted_by ? sum->interrupted_by : run->interrupted_by;
-    sum->not_started |= run->not_started;
-    sum->timed_out |= run->timed_out;
-    sum->survivors = MAX(sum->survivors, run->survivors);
-    sum->max_rss = MAX(sum->max_rss, run->max_rss);
     sum->real_time += run->real_time;
     sum->user_time += run->user_time;
     sum->system_time += run->system_time;
+    sum->run_count++;
 }
 
-void tally_add_run(struct tally *tally, size_t command, const struct batch *batch,
+void tally_add_run(struct tally *tally, size_t case_index, const struct batch *batch,
                    const struct outcome *outcome)
 {
+    struct result *result = tally->result;
     struct arena scratch = {0};
-    struct cells cells = scale_batch(&scratch, batch, tally->quantities, tally->aggregate);
-    record_run(tally->result->arena, &tally->ledgers[command], batch, &cells);
+    struct cells cells = scale_batch(&scratch, result, batch, tally->projection);
+    record_run(tally, &tally->tracks, &cells,
+               (struct point){.at[AXIS_CASE] = coordinate_of(case_index)},
+               tally->run_counts[case_index]++);
     record_caveats(tally, &cells);
-    add_outcome(&tally->ledgers[command].outcome, outcome);
+    if (result->case_count > 0)
+        add_outcome(&result->cases[case_index], outcome);
     arena_release(&scratch);
 }
 
-static struct row *add_row(struct arena *arena, struct rows *rows, const struct quantity *quantity,
-                           const struct series *series)
+static void fill_row(struct row *row, const struct track *track)
 {
-    struct row *row = rows_add(arena, rows, quantity->name);
-    row->unit = quantity->unit;
-    row->remark = quantity->remark;
-    row->hidden = quantity->hidden;
-    row->may_be_missing = quantity->may_be_missing;
-    row->place = series->place_name;
-    row->runs = series->runs;
-    row->run_count = series->run_count;
-    row->spread = series->spread;
-    row->coverage = series->coverage / (long double)series->run_count;
-    row->running_time = (uint64_t)(series->running_time / (long double)series->run_count);
-    if (series->blend.present.count > 0)
-        row->raw = series->first_raw + series->raw / (long double)series->blend.present.count;
-    blend_apply(&series->blend, row, "not counted in some runs");
+    row->runs = track->runs;
+    row->run_count = track->run_count;
+    row->spread = (double)track->spread;
+    row->coverage = (double)(track->coverage / (long double)track->run_count);
+    row->running_time = (uint64_t)(track->running_time / (long double)track->run_count);
+    if (track->blend.present.count > 0)
+        row->raw = track->first_raw + track->raw / (long double)track->blend.present.count;
+    blend_apply(&track->blend, row, "not counted in some runs");
     runs_summarise(row);
-    return row;
 }
 
-static void add_rows(const struct tally *tally, struct arena *arena, struct rows *rows,
-                     struct ledger *ledger, size_t command)
+static int by_case_place_and_measure(const void *left, const void *right)
 {
-    for (size_t i = 0; i < ledger->series_count; i++) {
-        struct series *series = &ledger->series[i];
-        skip_runs(arena, series, ledger->run_count);
-        add_row(arena, rows, &tally->quantities->items[series->quantity], series)->command =
-            command;
-    }
+    const struct track *a = left;
+    const struct track *b = right;
+    if (a->key.point.at[AXIS_CASE] != b->key.point.at[AXIS_CASE])
+        return a->key.point.at[AXIS_CASE] < b->key.point.at[AXIS_CASE] ? -1 : 1;
+    if (a->place != b->place)
+        return a->place < b->place ? -1 : 1;
+    return a->key.measure < b->key.measure ? -1 : 1;
+}
+
+static struct rows rows_of_tracks(const struct tally *tally, struct tracks *tracks)
+{
+    struct rows rows = {0};
+    if (tracks->count > 1)
+        qsort(tracks->items, tracks->count, sizeof *tracks->items, by_case_place_and_measure);
+    for (const struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
+        fill_row(rows_add(tracks->keys.arena, &rows,
+                          tally->result->measures.items[track->key.measure], track->key.point),
+                 track);
+    return rows;
 }
 
 struct rows tally_interval(struct tally *tally, const struct batch *batch, double seconds)
 {
-    struct arena *arena = batch->arena;
-    struct cells cells = scale_batch(arena, batch, tally->quantities, tally->aggregate);
-    struct ledger ledger = {0};
-    struct rows rows = {0};
-    record_run(arena, &ledger, batch, &cells);
-    add_rows(tally, arena, &rows, &ledger, 0);
+    struct cells cells = scale_batch(batch->arena, tally->result, batch, tally->projection);
+    struct tracks tracks = tracks_new(batch->arena);
+    struct point when = {.at[AXIS_CASE] = coordinate_of(0),
+                         .at[AXIS_INTERVAL] = coordinate_of(tally->interval_count++ % INT32_MAX)};
+    record_run(tally, &tracks, &cells, when, 0);
+    struct rows rows = rows_of_tracks(tally, &tracks);
     for (size_t i = 0; i < rows.count; i++)
         rows.items[i].time = seconds;
-    return derive_metrics(arena, &tally->result->metrics, &rows, tally->result->notes);
+    return derive_metrics(batch->arena, tally->result, &rows);
 }
 
 static void note_spread(struct notes *notes, const char *event, long double spread)
@@ -225,42 +219,40 @@ static void note_caveats(const struct tally *tally)
 {
     struct result *result = tally->result;
     struct strings starved = {0};
-    for (size_t i = 0; i < tally->quantities->count; i++) {
-        const char *name = tally->quantities->items[i].name;
+    for (size_t i = 0; i < result->measures.count; i++) {
+        const char *name = result->measures.items[i]->label;
         if (tally->caveats[i].extrapolated)
             note_spread(result->notes, name, tally->caveats[i].spread);
         if (tally->caveats[i].starved)
-            *ARENA_PUSH(result->arena, starved.items, starved.count) = name;
+            strings_add(result->arena, &starved, name);
     }
     if (starved.count > 0)
         notes_add(result->notes,
                   "%s never got a turn on a counter; use --split runs, measure for longer, or "
                   "count fewer events together",
-                  text_join(result->arena, starved.items, starved.count, ", "));
+                  strings_join(result->arena, starved, ", "));
 }
 
-static void finish_command(struct command_result *command, const struct ledger *ledger)
+static void take_means(struct case_result *sum)
 {
-    command->run_count = ledger->run_count;
-    if (ledger->run_count == 0)
-        return;
-    command->outcome = ledger->outcome;
-    command->outcome.real_time /= ledger->run_count;
-    command->outcome.user_time /= ledger->run_count;
-    command->outcome.system_time /= ledger->run_count;
+    sum->real_time /= MAX(sum->run_count, 1);
+    sum->user_time /= MAX(sum->run_count, 1);
+    sum->system_time /= MAX(sum->run_count, 1);
 }
 
 void tally_finish(struct tally *tally)
 {
     struct result *result = tally->result;
-    struct rows rows = {0};
-    for (size_t i = 0; i < tally->ledger_count; i++)
-        add_rows(tally, result->arena, &rows, &tally->ledgers[i], i);
-    for (size_t i = 0; i < result->command_count; i++)
-        finish_command(&result->commands[i], &tally->ledgers[i]);
+    struct tracks *tracks = &tally->tracks;
+    for (struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
+        fill_absent_runs(tally, result->arena, track,
+                         tally->run_counts[point_number(&track->key.point, AXIS_CASE)]);
+    struct rows rows = rows_of_tracks(tally, tracks);
+    for (size_t i = 0; i < result->case_count; i++)
+        take_means(&result->cases[i]);
     note_caveats(tally);
     for (size_t i = 0; i < rows.count; i++)
-        if (!rows.items[i].hidden)
-            runs_warn_of_outliers(&rows.items[i], result->command_count, result->notes);
-    result->rows = derive_metrics(result->arena, &result->metrics, &rows, result->notes);
+        if (!rows.items[i].measure->hidden)
+            runs_warn_of_outliers(&rows.items[i], result->case_count, result->notes);
+    result->rows = derive_metrics(result->arena, result, &rows);
 }

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "pfcount/result/aggregate.h"
 #include "pfcount/result/derive.h"
-#include "pfcount/result/names.h"
 
 static void replace_rows(struct result *result, struct rows rows)
 {
@@ -12,66 +11,79 @@ static void replace_rows(struct result *result, struct rows rows)
     result_forget_verdicts(result);
 }
 
-static bool check_saved(const struct names *saved, const char *event, struct error *error)
-{
-    if (names_find(saved, event) != NO_NAME)
-        return true;
-    for (size_t i = 0; i < saved->count; i++)
-        if (metric_input_matches(event, saved->items[i]))
-            return true;
-    error_set(error, "it has no event %s", event);
-    return error_remedy(error, "its events are: %s",
-                        text_join(saved->arena, saved->items, saved->count, ", "));
-}
-
-static bool check_inputs(const struct metrics *added, const struct result *result,
+static bool check_inputs(const struct metric *metric, const struct result *result,
                          struct error *error)
 {
-    struct names saved = {.arena = result->arena};
-    for (size_t i = 0; i < result->rows.count; i++)
-        if (!result->rows.items[i].is_metric)
-            names_add(&saved, result->rows.items[i].event);
-    for (size_t i = 0; i < added->count; i++) {
-        const struct metric *metric = &added->items[i];
-        for (size_t input = 0; input < metric->input_count; input++)
-            if (!check_saved(&saved, metric->inputs[input], error))
-                return error_context(error, "cannot compute %s", metric->name);
-    }
-    return true;
+    const struct measures *measures = &result->measures;
+    const char *lacking = measure_bind(result->arena, measures, &(struct measure){0}, metric);
+    if (!lacking)
+        return true;
+    struct strings events = {0};
+    for (size_t i = 0; i < measures->count; i++)
+        if (!measure_is_metric(measures->items[i]))
+            strings_add(result->arena, &events, measures->items[i]->label);
+    error_set(error, "cannot compute %s: it has no event %s", metric->name, lacking);
+    return error_remedy(error, "its events are: %s", strings_join(result->arena, events, ", "));
 }
 
-/* The saved metrics that are not replaced, then the added ones. */
-static struct metrics all_metrics(const struct metrics *added, const struct result *result)
+static bool is_among(const struct metric *metric, const struct metrics *metrics)
 {
-    struct names replaced = {.arena = result->arena};
-    struct metrics metrics = {0};
+    for (size_t i = 0; i < metrics->count; i++)
+        if (text_same(metrics->items[i].name, metric->name))
+            return true;
+    return false;
+}
+
+/* The events, the saved metrics that are not replaced, and then the added ones. */
+static void renew_measures(struct result *result, const struct metrics *added)
+{
+    struct measures old = result->measures;
+    struct measures *measures = &result->measures;
+    *measures = (struct measures){0};
+    for (size_t i = 0; i < old.count; i++) {
+        if (measure_is_metric(old.items[i]))
+            continue;
+        old.items[i]->index = measures->count;
+        *ARENA_PUSH(result->arena, measures->items, measures->count) = old.items[i];
+    }
+    for (size_t i = 0; i < old.count; i++)
+        if (old.items[i]->metric && !is_among(old.items[i]->metric, added))
+            measures_add(result->arena, measures, *old.items[i]);
     for (size_t i = 0; i < added->count; i++)
-        names_add(&replaced, added->items[i].name);
-    for (size_t i = 0; i < result->metrics.count; i++)
-        if (names_find(&replaced, result->metrics.items[i].name) == NO_NAME)
-            *ARENA_PUSH(result->arena, metrics.items, metrics.count) = result->metrics.items[i];
-    for (size_t i = 0; i < added->count; i++)
-        *ARENA_PUSH(result->arena, metrics.items, metrics.count) = added->items[i];
-    return metrics;
+        measures_add(result->arena, measures, measure_of_metric(result->arena, &added->items[i]));
+    measures_bind_all(result->arena, measures);
 }
 
 bool view_add_metrics(struct result *result, const struct metrics *added, struct error *error)
 {
     if (added->count == 0)
         return true;
-    if (!check_inputs(added, result, error))
-        return false;
-    struct rows events = {0};
+    for (size_t i = 0; i < added->count; i++)
+        if (!check_inputs(&added->items[i], result, error))
+            return false;
+    struct rows events = {result->rows.items, 0};
     for (size_t i = 0; i < result->rows.count; i++)
-        if (!result->rows.items[i].is_metric)
-            *rows_add(result->arena, &events, NULL) = result->rows.items[i];
-    result->metrics = all_metrics(added, result);
-    replace_rows(result, derive_metrics(result->arena, &result->metrics, &events, result->notes));
+        if (!measure_is_metric(result->rows.items[i].measure))
+            events.items[events.count++] = result->rows.items[i];
+    renew_measures(result, added);
+    replace_rows(result, derive_metrics(result->arena, result, &events));
     return true;
 }
 
 void view_aggregate(struct result *result)
 {
-    if (rows_have_places(&result->rows))
-        replace_rows(result, aggregate_result(result->arena, result));
+    if (rows_have(&result->rows, PLACE_AXES))
+        replace_rows(result, aggregate_places(result->arena, result));
+}
+
+void view_by_program(struct result *result)
+{
+    for (size_t i = 0; i < result->rows.count; i++) {
+        uint32_t task = result->rows.items[i].point.at[AXIS_TASK];
+        if (task && atlas_label(result->atlas, task)->pid != 0) {
+            replace_rows(result,
+                         aggregate_rows(result->arena, result, (struct projection){ALL_AXES, true}));
+            return;
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* Another look at a saved result. What was concluded from its old rows is dropped with them. */
+/* Another look at a result. What was concluded from its old rows is dropped with them. */
 #pragma once
 
 #include "pfcount/result/result.h"
@@ -8,3 +8,6 @@ bool view_add_metrics(struct result *result, const struct metrics *added, struct
 
 /* Sums its places, if it has any. */
 void view_aggregate(struct result *result);
+
+/* Sums the tasks of each name, if it tells them apart. */
+void view_by_program(struct result *result);

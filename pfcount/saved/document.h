@@ -1,36 +1,22 @@
-/* A saved result's JSON: loading it, and reading its fields with their types checked. */
+/* A saved result's JSON. Its lists are parsed an item at a time, since a tree of all is huge. */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/error.h"
+#include "pfcount/saved/json_text.h"
 
-/* One JSON value, for the caller to release; or NULL, and what the text seems to be instead. */
-json_t *document_load(const char *text, size_t size, struct error *error);
-
-/*
- * A field that is absent or null reads as NULL, NAN, false or empty. One of the wrong type does
- * too, but sets `failed` and the error, which keeps the first fault.
- */
-struct reader {
-    struct arena *arena;
-    struct error *error;
-    bool failed;
+struct document {
+    struct span text;
+    json_t *root; /* Each list in it is empty. */
+    json_t *list_offsets;
 };
 
-void reader_fail(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+/* On failure the error says what the text seems to be instead. Close it either way. */
+bool document_open(struct document *document, const char *text, size_t size, struct error *error);
+void document_close(struct document *document);
 
-const char *reader_text(struct reader *reader, const json_t *object, const char *key);
-/* Fails if it is absent, and then gives "". */
-const char *reader_needed_text(struct reader *reader, const json_t *object, const char *key);
-long double reader_number(struct reader *reader, const json_t *object, const char *key);
-/* A whole number from 0 to `most`. */
-int64_t reader_whole(struct reader *reader, const json_t *object, const char *key, int64_t most,
-                     int64_t fallback);
-bool reader_flag(const json_t *object, const char *key);
-/* An array, or NULL. */
-const json_t *reader_list(struct reader *reader, const json_t *object, const char *key);
+/* Each item is valid only during its call. It may return false to stop, with the error set. */
+typedef bool item_reader(void *context, const json_t *item);
 
-/* For the items of the list `key`. */
-const char *reader_item_text(struct reader *reader, const json_t *item, const char *key);
-long double reader_item_number(struct reader *reader, const json_t *item, const char *key);
+/* Goes through one of the root's lists. One that is absent or null is empty. */
+bool document_each(const struct document *document, const char *key, item_reader *read,
+                   void *context, struct error *error);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "pfcount/result/aggregate.h"
 #include "pfcount/result/merge.h"
 #include "pfcount/result/view.h"
 #include "pfcount/saved/saved.h"
@@ -17,69 +18,78 @@ static bool read_into(const char *path, struct result *result, struct error *err
     return read;
 }
 
-struct result *load_result(struct arena *arena, const char *path, struct error *error)
+static bool read_report(const struct job *job, const char *path, struct result *result,
+                        struct error *error)
 {
-    struct result *result = result_new(arena);
-    return read_into(path, result, error) ? result : NULL;
+    return read_into(path, result, error) &&
+           (view_add_metrics(result, &job->selection.metrics, error) ||
+            error_context(error, "%s", file_label(path)));
 }
 
-static bool merge_file(struct merger *merger, const char *path, const struct metrics *metrics,
-                       struct error *error)
-{
-    struct arena scratch = {0};
-    struct result *part = load_result(&scratch, path, error);
-    bool merged =
-        part &&
-        (view_add_metrics(part, metrics, error) || error_context(error, "%s", file_label(path))) &&
-        merger_add(merger, file_label(path), part, error);
-    arena_release(&scratch);
-    return merged;
-}
-
-static bool load_many(const struct request *request, const struct metrics *metrics,
-                      struct result *result, struct error *error)
+static bool load_many(const struct job *job, struct result *result, struct error *error)
 {
     struct merger *merger = merger_new(result);
-    for (size_t i = 0; i < request->reports.count; i++)
-        if (!merge_file(merger, request->reports.items[i], metrics, error))
+    for (size_t i = 0; i < job->reports.count; i++) {
+        const char *path = job->reports.items[i];
+        struct arena scratch = {0};
+        struct result *part = result_new(&scratch, result->atlas);
+        bool merged =
+            read_report(job, path, part, error) && merger_add(merger, file_label(path), part, error);
+        arena_release(&scratch);
+        if (!merged)
             return false;
-    return merger_finish(merger, request, error);
+    }
+    if (!merger_finish(merger, job->selection.skip_missing, error))
+        return false;
+    if (!job->aggregates)
+        aggregate_balances(result);
+    return true;
 }
 
 /* The sum over a job of which only one rank's file is here must not pass for the whole. */
-static bool sum_lone_rank(const struct request *request, struct result *result, struct error *error)
+static bool merge_lone_rank(const struct job *job, struct result *result, struct error *error)
 {
     struct result part = *result;
-    *result = (struct result){.arena = part.arena, .notes = part.notes};
+    *result = *result_new(part.arena, part.atlas);
     struct merger *merger = merger_new(result);
-    return merger_add(merger, file_label(request->reports.items[0]), &part, error) &&
-           merger_finish(merger, request, error);
+    return merger_add(merger, file_label(job->reports.items[0]), &part, error) &&
+           merger_finish(merger, job->selection.skip_missing, error);
 }
 
-static bool load_one(const struct request *request, const struct metrics *metrics,
-                     struct result *result, struct error *error)
+static bool load_one(const struct job *job, struct result *result, struct error *error)
 {
-    const char *path = request->reports.items[0];
-    if (!read_into(path, result, error))
+    if (!read_report(job, job->reports.items[0], result, error))
         return false;
-    if (!view_add_metrics(result, metrics, error))
-        return error_context(error, "%s", file_label(path));
-    bool is_one_rank = result->host.rank >= 0 && result->host.rank_count > 1;
-    if (is_one_rank && request->aggregate)
-        return sum_lone_rank(request, result, error);
-    if (is_one_rank)
-        notes_add(result->notes, "this is only rank %ld of %ld", result->host.rank,
-                  result->host.rank_count);
-    if (request->aggregate)
+    if (result->host.rank < 0 || result->host.rank_count <= 1)
+        return true;
+    if (job->aggregates)
+        return merge_lone_rank(job, result, error);
+    notes_add(result->notes, "this is only rank %ld of %ld", result->host.rank,
+              result->host.rank_count);
+    return true;
+}
+
+bool load_reports(const struct job *job, struct result *result, struct error *error)
+{
+    if (!(job->reports.count == 1 ? load_one : load_many)(job, result, error))
+        return false;
+    if (job->aggregates)
         view_aggregate(result);
     return true;
 }
 
-bool load_reports(struct arena *arena, const struct request *request, struct result *result,
-                  struct error *error)
+bool load_baseline(struct arena *arena, struct atlas *atlas, const struct job *job,
+                   struct result **baseline, struct error *error)
 {
-    struct metrics metrics = {0};
-    *result = (struct result){.arena = result->arena, .notes = result->notes};
-    return metrics_requested(arena, request, &metrics, error) &&
-           (request->reports.count == 1 ? load_one : load_many)(request, &metrics, result, error);
+    *baseline = job->baseline ? result_new(arena, atlas) : NULL;
+    if (!*baseline)
+        return true;
+    if (!read_into(job->baseline, *baseline, error))
+        return false;
+    /* It gets the metrics of -m by their present formulas, if it has their inputs. */
+    struct error ignored;
+    view_add_metrics(*baseline, &job->selection.metrics, &ignored);
+    if (job->aggregates)
+        view_aggregate(*baseline);
+    return true;
 }

@@ -1,11 +1,11 @@
-/* Reads saved results, and merges several. */
+/* Opens the saved results that a job names. */
 #pragma once
 
 #include "pfcount/result/result.h"
 
-/* Reads request->reports into a result whose arena and notes are set, and applies -m to it. */
-bool load_reports(struct arena *arena, const struct request *request, struct result *result,
-                  struct error *error);
+/* Fills an empty result with those of --report, merged, and with the metrics of -m. */
+bool load_reports(const struct job *job, struct result *result, struct error *error);
 
-/* Reads one saved result, in `arena` and with notes of its own. The error names the file. */
-struct result *load_result(struct arena *arena, const char *path, struct error *error);
+/* `*baseline` is NULL without --baseline. It is made in `arena`, with notes of its own. */
+bool load_baseline(struct arena *arena, struct atlas *atlas, const struct job *job,
+                   struct result **baseline, struct error *error);

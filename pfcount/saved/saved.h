@@ -7,5 +7,5 @@ enum {
     SAVED_VERSION = 1
 };
 
-/* Fills a result whose arena and notes are set. `text` need not end with a NUL. */
+/* Fills a result that is empty. `text` need not end with a NUL. */
 bool saved_parse(const char *text, size_t size, struct result *result, struct error *error);

@@ -9,7 +9,7 @@ enum {
 bool feed_open(struct feed *feed, const struct source *source, struct error *error)
 {
     *feed = (struct feed){.listener = &source->listener};
-    return line_reader_open(&feed->reader, source->arena, source->request->input, error);
+    return line_reader_open(&feed->reader, source->arena, source->job->input.path, error);
 }
 
 static void report_progress(struct feed *feed)

@@ -5,33 +5,45 @@
 
 #include "base/text.h"
 #include "libevents/event.h"
+#include "libevents/modifiers.h"
 
 enum {
     MAX_NAMES_LISTED = 24
 };
 
-static size_t find_spelling(const struct offer *offer, const char *name)
+struct picker {
+    struct source *source;
+    const struct offer *offer;
+    struct spelling *spellings; /* Of the offer's names. */
+    size_t *picks;
+    size_t pick_count;
+};
+
+static size_t find_spelling(const struct picker *picker, const char *name)
 {
+    const struct offer *offer = picker->offer;
     for (size_t i = 0; i < offer->count; i++)
         if (text_same(name, offer->names[i]))
             return i;
+    struct spelling wanted = spelling_of(picker->source->arena, name);
     for (size_t i = 0; i < offer->count; i++)
-        if (metric_input_matches(name, offer->names[i]))
+        if (spellings_match(&wanted, &picker->spellings[i]))
             return i;
     return NOT_OFFERED;
 }
 
 /* Under a model, `cycles` and `power7::PM_CYC` both name its PM_CYC. */
-static size_t find(const struct offer *offer, const struct cpu_model *model, const char *name)
+static size_t find(const struct picker *picker, const char *name)
 {
-    size_t index = find_spelling(offer, name);
+    const struct cpu_model *model = picker->source->model;
+    size_t index = find_spelling(picker, name);
     if (index != NOT_OFFERED || !model)
         return index;
     if (text_begins(name, model->name) && text_begins(name + strlen(model->name), "::"))
-        return find_spelling(offer, name + strlen(model->name) + 2);
+        return find_spelling(picker, name + strlen(model->name) + 2);
     const char *generic = generic_event_name(name);
     const char *meaning = generic ? cpu_model_meaning(model, generic) : NULL;
-    return meaning ? find_spelling(offer, meaning) : NOT_OFFERED;
+    return meaning ? find_spelling(picker, meaning) : NOT_OFFERED;
 }
 
 static bool explain_absence(struct arena *arena, const struct offer *offer, const char *name,
@@ -62,68 +74,80 @@ static bool check_levels(const struct offer *offer, const char *subject, unsigne
     return error_remedy(error, "leave out the levels");
 }
 
-static unsigned levels_around(struct arena *arena, const struct event_spec *spec)
+static unsigned levels_around(const struct event_spec *spec)
 {
-    unsigned levels = 0;
+    struct modifiers modifiers = {0};
     if (spec->group_modifiers)
-        event_name_without_levels(arena, arena_printf(arena, "group:%s", spec->group_modifiers),
-                                  &levels);
-    return levels ? levels : spec->levels;
+        modifiers_parse(spec->group_modifiers, &modifiers);
+    return modifiers.levels ? modifiers.levels : spec->levels;
 }
 
-static bool pick(const struct source *source, const struct offer *offer,
-                 const struct event_spec *spec, size_t *index, struct error *error)
+static size_t pick(const struct picker *picker, const struct event_spec *spec, struct error *error)
 {
-    const char *name = spec->name;
-    unsigned levels = 0;
-    *index = find(offer, source->model, name);
-    if (*index == NOT_OFFERED) {
-        name = event_name_without_levels(source->arena, name, &levels);
-        *index = find(offer, source->model, name);
+    struct arena *arena = picker->source->arena;
+    struct spelling spelling = {.name = spec->name};
+    size_t index = find(picker, spec->name);
+    if (index == NOT_OFFERED) {
+        spelling = spelling_of(arena, spec->name);
+        index = find(picker, spelling.name);
     }
-    levels = levels ? levels : levels_around(source->arena, spec);
-    if (!check_levels(offer, spec->name, levels, error)) {
-        *index = NOT_OFFERED;
+    if (!check_levels(picker->offer, spec->name,
+                      spelling.levels ? spelling.levels : levels_around(spec), error))
+        return NOT_OFFERED;
+    if (index == NOT_OFFERED)
+        explain_absence(arena, picker->offer, spelling.name, error);
+    return index;
+}
+
+struct measure offer_measure(struct arena *arena, const struct offer *offer, size_t index)
+{
+    const char *name = offer->names[index];
+    struct spelling spelling = spelling_of(arena, name);
+    const char *generic = generic_event_name(spelling.name);
+    return (struct measure){
+        .label = name,
+        .canonical = generic ? generic : spelling.key,
+        .levels = spelling.levels ? spelling.levels : offer->levels,
+        .steadiness = STEADY_ALWAYS,
+    };
+}
+
+static void add_pick(struct picker *picker, size_t index, const char *label)
+{
+    struct source *source = picker->source;
+    struct measure measure = index == NOT_OFFERED
+                                 ? (struct measure){.may_be_missing = true}
+                                 : offer_measure(source->arena, picker->offer, index);
+    measure.label = label;
+    measures_add(source->arena, &source->measures, measure);
+    *ARENA_PUSH(source->arena, picker->picks, picker->pick_count) = index;
+}
+
+static bool take_spec(void *context, const struct event_spec *spec, struct error *error)
+{
+    struct picker *picker = context;
+    struct source *source = picker->source;
+    size_t index = pick(picker, spec, error);
+    if (index == NOT_OFFERED && !source->job->selection.skip_missing)
         return false;
-    }
-    return *index != NOT_OFFERED || explain_absence(source->arena, offer, name, error);
-}
-
-static struct quantity *add_quantity(struct source *source, const char *name)
-{
-    struct quantity *quantity =
-        ARENA_PUSH(source->arena, source->quantities.items, source->quantities.count);
-    quantity->name = name;
-    return quantity;
-}
-
-static size_t *select_defaults(struct source *source, const struct offer *offer,
-                               struct error *error)
-{
-    if (!check_levels(offer, "the default events", source->request->levels, error))
-        return NULL;
-    size_t *picks = ARENA_NEW(source->arena, size_t, offer->default_count);
-    for (size_t i = 0; i < offer->default_count; i++) {
-        add_quantity(source, offer->names[i]);
-        picks[i] = i;
-    }
-    return picks;
+    if (index == NOT_OFFERED)
+        notes_add(source->notes, "%s", error_text(source->arena, error));
+    add_pick(picker, index, spec->name);
+    return true;
 }
 
 size_t *offer_select(struct source *source, const struct offer *offer, struct error *error)
 {
-    const struct event_specs *specs = &source->selection->specs;
-    if (specs->count == 0)
-        return select_defaults(source, offer, error);
-    size_t *picks = ARENA_NEW(source->arena, size_t, specs->count);
-    for (size_t i = 0; i < specs->count; i++) {
-        struct quantity *quantity = add_quantity(source, specs->items[i].name);
-        if (pick(source, offer, &specs->items[i], &picks[i], error))
-            continue;
-        if (!source->request->skip_missing && !specs->items[i].optional)
+    struct picker picker = {.source = source, .offer = offer};
+    if (selection_is_default(&source->job->selection)) {
+        if (!check_levels(offer, "the default events", source->job->scope.levels, error))
             return NULL;
-        quantity->may_be_missing = true;
-        notes_add(source->notes, "%s", error_text(source->arena, error));
+        for (size_t i = 0; i < offer->default_count; i++)
+            add_pick(&picker, i, offer->names[i]);
+        return picker.picks;
     }
-    return picks;
+    picker.spellings = ARENA_NEW(source->arena, struct spelling, offer->count);
+    for (size_t i = 0; i < offer->count; i++)
+        picker.spellings[i] = spelling_of(source->arena, offer->names[i]);
+    return source_select(source, NULL, take_spec, &picker, error) ? picker.picks : NULL;
 }

@@ -16,7 +16,10 @@ struct offer {
 };
 
 /*
- * Fills source->quantities, and gives for each its index in offer->names, or NOT_OFFERED where
+ * Fills source->measures, and gives for each its index in offer->names, or NOT_OFFERED where
  * --skip-missing passed it over. NULL on an error.
  */
 size_t *offer_select(struct source *source, const struct offer *offer, struct error *error);
+
+/* The measure of one of its events, by its own name. */
+struct measure offer_measure(struct arena *arena, const struct offer *offer, size_t index);

@@ -1,11 +1,25 @@
 /* Live counting, Valgrind, register logs and simulator traces, behind one table of operations. */
 #pragma once
 
-#include "arch/cpu_model.h"
 #include "base/notes.h"
-#include "pfcount/plan/selection.h"
+#include "pfcount/job/job.h"
+#include "pfcount/measure/measure.h"
+#include "pfcount/measure/reading.h"
 #include "pfcount/source/launch/launcher.h"
-#include "pfcount/source/reading.h"
+
+/* What a source can do. A job that needs more is refused before the source sees it. */
+enum ability {
+    CAN_CHOOSE_EVENTS = 1 << 0,
+    CAN_RUN_COMMANDS = 1 << 1,
+    CAN_PLAN = 1 << 2, /* It has counters to share out. */
+    CAN_COUNT_CPUS = 1 << 3,
+    CAN_ATTACH = 1 << 4,
+    CAN_TELL_TASKS_APART = 1 << 5,
+    CAN_KEEP_TIME = 1 << 6,
+    CAN_START_LATE = 1 << 7,
+    CAN_COUNT_FUNCTION = 1 << 8,
+    CAN_TRIGGER = 1 << 9,
+};
 
 /* How a source reaches the user while it works. Either function may be NULL. */
 struct source_listener {
@@ -21,20 +35,21 @@ struct source {
     /* Set by the caller. */
     const struct source_ops *ops;
     struct arena *arena;
-    const struct request *request;
-    const struct selection *selection;
-    const struct cpu_model *model; /* Of --pmu, or NULL. */
+    const struct job *job;
+    struct atlas *atlas;
     struct launcher *launcher;
     struct notes *notes;
     struct source_listener listener;
+    const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
 
-    /* Set by `open`, which also sets `model` if the source implies one. */
-    struct quantities quantities;
+    /* Set by `open`. */
+    struct measures measures;
     void *state;
 };
 
 struct source_ops {
     const char *name; /* The `source` of a saved result. */
+    unsigned abilities;
     /* Checks all that can be checked before a command starts. */
     bool (*open)(struct source *source, struct error *error);
     /*
@@ -47,8 +62,22 @@ struct source_ops {
     void (*close)(struct source *source);
 };
 
-extern const struct source_ops live_source;
-extern const struct source_ops function_source; /* Live, between code triggers. */
-extern const struct source_ops valgrind_source;
-extern const struct source_ops replay_source;
-extern const struct source_ops trace_source;
+extern const struct source_ops live_source, valgrind_source, replay_source, trace_source;
+
+const struct source_ops *source_of_kind(enum source_kind kind);
+
+/* Adds the measures of one name to the source, or refuses it. */
+typedef bool spec_taker(void *context, const struct event_spec *spec, struct error *error);
+
+/*
+ * Hands over each event of -e, and then each input of a metric that none of them supplies.
+ * `implied` names a measure that the source will add by itself, or is NULL.
+ */
+bool source_select(struct source *source, const char *implied, spec_taker *take, void *context,
+                   struct error *error);
+
+/* Adds the metrics that were asked for, or else the default ones whose inputs are there. */
+void source_add_metrics(struct source *source);
+
+/* A task's coordinate. `name` may be NULL. */
+uint32_t source_task(const struct source *source, const char *name, pid_t pid, pid_t tid);

@@ -3,8 +3,9 @@
 . "$(dirname "$0")/lib.sh"
 
 # Lowest first. A file belongs to the first of these that begins its path.
-LAYERS='base/ arch/ libevents/ pfcount/symbols/ pfcount/request/ pfcount/metric/ pfcount/plan/
-    pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/report/ pfcount/lookup/ pfcount/'
+LAYERS='base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/measure/ pfcount/job/
+    pfcount/plan/ pfcount/perf/ pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/report/
+    pfcount/lookup/ pfcount/request/ pfcount/'
 
 # bad_includes ROOT: prints each include that points up, or is not a path from the root.
 bad_includes() {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Source this, define test_* functions, and end with run_tests "$@".
 # Each test runs under `set -e` in its own subshell and empty folder, with pfcount and the
-# workloads on PATH. Arguments pick tests by name.
+# workloads on PATH. Arguments pick tests by name. The status is 1 if any test failed.
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
@@ -136,7 +136,7 @@ wait_until() {
 }
 
 run_tests() {
-    local names=("$@") name number=0 folder status
+    local names=("$@") name number=0 folder status failed=0
     [ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
     echo "1..${#names[@]}"
     for name in "${names[@]}"; do
@@ -154,8 +154,10 @@ run_tests() {
         *)
             echo "not ok $number ${name#test_}"
             sed 's/^/# /' "$folder.log"
+            failed=1
             ;;
         esac
         rm -rf "$folder" "$folder.log"
     done
+    return $failed
 }

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "pfcount/metric/expand.h"
+#include "pfcount/metric/link.h"
 #include "pfcount/metric/metric_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct metrics metrics = {0};
     char *text = memcpy(arena_alloc(&arena, size + 1, 1), data, size);
     if (metric_file_parse(&arena, "file", text, size, &metrics, &error))
-        metrics_expand(&arena, &metrics, &error);
+        metrics_link(&arena, &metrics, &error);
     arena_release(&arena);
     return 0;
 }

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "pfcount/request/request.h"
+#include "pfcount/request/settle.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -13,9 +13,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (char *rest = arena_strndup(&arena, (const char *)data, size); rest;)
         *ARENA_PUSH(&arena, words, count) = strsep(&rest, "\n");
     *ARENA_PUSH(&arena, words, count) = NULL;
-    struct request request;
+    struct job job;
     struct error error;
-    request_parse(&arena, (int)count - 1, words, &request, &error);
+    /* A metric file would be read, and may be stdin. */
+    if (!memmem(data, size, "--metric-", strlen("--metric-")))
+        settle_job(&arena, (int)count - 1, words, &job, &error);
     arena_release(&arena);
     return 0;
 }

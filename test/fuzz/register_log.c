@@ -11,13 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int fd = memfd_create("log", MFD_CLOEXEC);
     file_write_all(fd, data, size);
     /* The size picks the options, so that every input is a plain log. */
-    struct request request = {.input = arena_printf(&arena, "/dev/fd/%d", fd),
-                              .print_interval = size & 1 ? 1000000 : 0,
-                              .assume_wraps = size & 2,
-                              .counter_width = size & 4 ? 64 : 0};
+    struct job job = {.input.path = arena_printf(&arena, "/dev/fd/%d", fd),
+                              .interval = size & 1 ? 1000000 : 0,
+                              .input.assume_wraps = size & 2,
+                              .input.counter_width = size & 4 ? 64 : 0};
     struct source source = {.arena = &arena,
-                            .request = &request,
-                            .selection = &(struct selection){0},
+                            .job = &job,
                             .model = &power7_model,
                             .notes = &(struct notes){.arena = &arena}};
     if (replay_source.open(&source, &error))

@@ -1,25 +1,26 @@
 /* Whatever opens as a saved result can be printed, judged, summed and merged, and opens again. */
 #include <stdlib.h>
 
-#include "pfcount/judge.h"
 #include "pfcount/report/report.h"
+#include "pfcount/result/aggregate.h"
+#include "pfcount/result/judge.h"
 #include "pfcount/result/merge.h"
 #include "pfcount/result/view.h"
 #include "pfcount/saved/saved.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static struct result *parse(struct arena *arena, const void *text, size_t size)
+static struct result *parse(struct arena *arena, struct atlas *atlas, const void *text, size_t size)
 {
     struct error error;
-    struct result *result = result_new(arena);
+    struct result *result = result_new(arena, atlas);
     return saved_parse(text, size, result, &error) ? result : NULL;
 }
 
 static void print_all(const struct result *result)
 {
     for (enum format format = FORMAT_TEXT; format <= FORMAT_PERF; format++) {
-        struct output_request options = {
+        struct output_spec options = {
             .format = format,
             .separator = ",",
             .counter_format = (enum counter_format)(result->rows.count % (COUNTER_HEX + 1)),
@@ -32,7 +33,7 @@ static void print_all(const struct result *result)
         report_finish(&(struct report){.options = &options, .result = result, .terminal = true},
                       out);
         fclose(out);
-        if (format == FORMAT_JSON && !parse(result->arena, text, size))
+        if (format == FORMAT_JSON && !parse(result->arena, result->atlas, text, size))
             abort();
         free(text);
     }
@@ -41,27 +42,28 @@ static void print_all(const struct result *result)
 static void exercise(struct result *result, struct result *baseline)
 {
     struct error error;
-    struct request request = {.limits = &(struct increase_limit){.percent = 1}, .limit_count = 1};
+    struct gate_rules rules = {.limits = {&(struct increase_limit){.percent = 1}, 1}};
     print_all(result);
-    result_judge(&request, result, baseline, &error);
-    request = (struct request){.skip_missing = true, .aggregate = result->rows.count % 2};
+    judge(result, baseline, rules, &error);
     baseline->source = "replay";
-    result_judge(&request, result, baseline, &error);
+    judge(result, baseline, (struct gate_rules){0}, &error);
     view_aggregate(baseline);
-    struct result *merged = result_new(result->arena);
+    struct result *merged = result_new(result->arena, result->atlas);
     struct merger *merger = merger_new(merged);
     if (merger_add(merger, "a", result, &error) && merger_add(merger, "b", result, &error) &&
-        merger_finish(merger, &request, &error))
+        merger_finish(merger, true, &error)) {
+        (result->rows.count % 2 ? view_aggregate : aggregate_balances)(merged);
         print_all(merged);
+    }
     print_all(result);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
-    struct result *result = parse(&arena, data, size);
+    struct result *result = parse(&arena, atlas_new(&arena), data, size);
     if (result)
-        exercise(result, parse(&arena, data, size));
+        exercise(result, parse(&arena, result->atlas, data, size));
     arena_release(&arena);
     return 0;
 }

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "pfcount/judge.h"
 #include "pfcount/result/welch.h"
 #include "test/unit/results.h"
 
@@ -16,17 +15,19 @@ static struct bench *sample_of(const char *event, const uint64_t *values, size_t
     return bench;
 }
 
-static const struct comparison *compared(const struct bench *baseline, struct bench *bench)
+static const struct comparison *compared(struct bench *baseline, struct bench *bench)
 {
-    ck_assert_int_eq(result_judge(&(struct request){0}, &bench->result, &baseline->result, &error),
-                     0);
+    bench_judge(bench, baseline);
     ck_assert_uint_eq(bench->result.comparison_count, 1);
     return bench->result.comparisons;
 }
 
-static const struct comparison *single_runs(const char *event, uint64_t before, uint64_t after)
+static const struct comparison *single_runs(enum steadiness steadiness, uint64_t before, uint64_t after)
 {
-    return compared(sample_of(event, &before, 1), sample_of(event, &after, 1));
+    struct bench *baseline = sample_of("hits", &before, 1);
+    struct bench *bench = sample_of("hits", &after, 1);
+    bench_measure(baseline, 0)->steadiness = bench_measure(bench, 0)->steadiness = steadiness;
+    return compared(baseline, bench);
 }
 
 /* The 0.975 column of any table of Student's t. */
@@ -73,31 +74,39 @@ UNIT_TEST(one_run_is_held_against_a_prediction_interval)
 
 UNIT_TEST(single_runs_settle_steady_counts_only)
 {
-    static const char *const steady[] = {"instructions:u", "INST_RETIRED", "branches", "mem:miss:x",
-                                         "syscalls:sys_enter_write"};
-    static const char *const noisy[] = {"task-clock",    "cycles", "branch-misses", "max-rss",
-                                        "duration_time", "cs",     "r1c2",          "INST_SPEC"};
-    for (size_t i = 0; i < COUNT_OF(steady); i++)
-        ck_assert_int_eq(single_runs(steady[i], 100, 101)->verdict, VERDICT_HIGHER);
-    for (size_t i = 0; i < COUNT_OF(noisy); i++) {
-        const struct comparison *comparison = single_runs(noisy[i], 100, 200);
-        ck_assert_ldouble_eq(comparison->change, 1);
-        ck_assert(isnan(comparison->low) && isnan(comparison->high));
-        ck_assert_int_eq(comparison->verdict, VERDICT_SAME);
+    ck_assert_int_eq(single_runs(STEADY_USUALLY, 100, 101)->verdict, VERDICT_HIGHER);
+    const struct comparison *comparison = single_runs(STEADY_NOT, 100, 28900);
+    ck_assert_ldouble_eq(comparison->change, 288);
+    ck_assert(isnan(comparison->low) && isnan(comparison->high));
+    ck_assert_int_eq(comparison->verdict, VERDICT_UNKNOWN);
+}
+
+UNIT_TEST(no_interval_says_that_a_count_fell_by_more_than_all_of_it)
+{
+    unsigned seed = 1;
+    for (int trial = 0; trial < 500; trial++) {
+        uint64_t runs[6];
+        for (size_t i = 0; i < COUNT_OF(runs); i++)
+            runs[i] = 1 + (uint64_t)rand_r(&seed) % (1U << rand_r(&seed) % 16);
+        const struct comparison *comparison =
+            compared(sample_of("cycles", runs, 3), sample_of("cycles", runs + 3, 3));
+        ck_assert(comparison->low >= -1 && comparison->low <= comparison->change);
+        ck_assert(comparison->verdict != VERDICT_SAME || comparison->low <= 0);
+        arena_release(arena);
     }
 }
 
 UNIT_TEST(single_runs_allow_for_a_few_page_faults)
 {
-    ck_assert_int_eq(single_runs("page-faults", 100, 109)->verdict, VERDICT_SAME);
-    ck_assert_int_eq(single_runs("page-faults", 100, 111)->verdict, VERDICT_HIGHER);
+    ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 100, 109)->verdict, VERDICT_SAME);
+    ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 100, 111)->verdict, VERDICT_HIGHER);
 }
 
 UNIT_TEST(a_baseline_of_zero)
 {
-    ck_assert_ldouble_eq(single_runs("faults", 0, 0)->change, 0);
-    ck_assert_int_eq(single_runs("faults", 0, 0)->verdict, VERDICT_SAME);
-    ck_assert_int_eq(single_runs("faults", 0, 1)->verdict, VERDICT_HIGHER);
+    ck_assert_ldouble_eq(single_runs(STEADY_ROUGHLY, 0, 0)->change, 0);
+    ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 0, 0)->verdict, VERDICT_SAME);
+    ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 0, 1)->verdict, VERDICT_HIGHER);
 }
 
 static struct bench *noise(unsigned short seed[3], double stddev, size_t count)

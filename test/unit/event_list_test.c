@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "libevents/spelling.h"
 #include "test/unit/events_support.h"
 
 static struct event_specs parsed(const char *text)
@@ -73,8 +74,8 @@ UNIT_TEST(levels_are_split_from_every_form_of_name)
         {"mem:space::u", "mem:space::u", 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        unsigned levels = 99;
-        ck_assert_str_eq(event_name_without_levels(arena, cases[i].typed, &levels), cases[i].name);
-        ck_assert_uint_eq(levels, cases[i].levels);
+        struct spelling spelling = spelling_of(arena, cases[i].typed);
+        ck_assert_str_eq(spelling.name, cases[i].name);
+        ck_assert_uint_eq(spelling.levels, cases[i].levels);
     }
 }

@@ -58,8 +58,8 @@ static void look_up(struct arena *scratch, const char *name, const pfm_event_inf
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    struct request request = {.mode = MODE_EVENT_INFO, .pattern = name};
-    int status = cmd_lookup(scratch, &request, out, &error);
+    struct job job = {.mode = MODE_EVENT_INFO, .pattern = name};
+    int status = cmd_lookup(scratch, &job, out, &error);
     fclose(out);
     /* A few names are in a table twice, and libpfm4 takes the first. */
     pfm_event_info_t first = *event;

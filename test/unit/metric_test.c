@@ -1,6 +1,8 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "libevents/spelling.h"
+#include "pfcount/metric/catalogue.h"
 #include "pfcount/metric/formula.h"
 #include "pfcount/metric/metric_file.h"
 #include "test/unit/unit.h"
@@ -12,11 +14,18 @@ static struct metric define(const char *formula)
     return metric;
 }
 
+static long double evaluated(const char *formula, const long double *inputs)
+{
+    struct metric metric = define(formula);
+    long double *values = metric_new_values(arena, &metric);
+    memcpy(values, inputs, metric.inputs.count * sizeof *values);
+    return metric_evaluate(&metric, values);
+}
+
 /* The inputs are 6, 3 and 0, in the order of their first use. */
 static long double value_of(const char *formula)
 {
-    struct metric metric = define(formula);
-    return metric_evaluate(&metric, (const long double[]){6, 3, 0});
+    return evaluated(formula, (const long double[]){6, 3, 0});
 }
 
 static const char *refusal(const char *formula)
@@ -35,7 +44,7 @@ static const char *repeated(const char *text, size_t times)
 
 static bool request_list(const char *list, struct metrics *metrics)
 {
-    return metrics_requested(arena, &(struct request){.metrics = {&list, 1}}, metrics, &error);
+    return metrics_requested(arena, (struct strings){&list, 1}, (struct strings){0}, metrics, &error);
 }
 
 static struct metrics requested(const char *list)
@@ -74,18 +83,17 @@ UNIT_TEST(no_number_comes_from_a_zero_divisor_or_a_missing_input)
 {
     ck_assert(isnan(value_of("a + b / c")));
     ck_assert(isnan(value_of("min(a, 1 / (1 / (b - 3)))")));
-    struct metric metric = define("max(a, b) * 0");
-    ck_assert(isnan(metric_evaluate(&metric, (const long double[]){NAN, 1})));
+    ck_assert(isnan(evaluated("max(a, b) * 0", (const long double[]){NAN, 1})));
     ck_assert(!signbit(value_of("-(a - 6)")));
 }
 
 UNIT_TEST(names_keep_their_hyphens_masks_and_commas)
 {
     struct metric metric = define("branch-misses/branches - L1-dcache-loads:u + { cpu/a=1,b/ }");
-    ck_assert_uint_eq(metric.input_count, 4);
-    ck_assert_str_eq(metric.inputs[0], "branch-misses");
-    ck_assert_str_eq(metric.inputs[2], "L1-dcache-loads:u");
-    ck_assert_str_eq(metric.inputs[3], "cpu/a=1,b/");
+    ck_assert_uint_eq(metric.inputs.count, 4);
+    ck_assert_str_eq(metric.inputs.items[0], "branch-misses");
+    ck_assert_str_eq(metric.inputs.items[2], "L1-dcache-loads:u");
+    ck_assert_str_eq(metric.inputs.items[3], "cpu/a=1,b/");
 }
 
 UNIT_TEST(errors_point_at_the_place)
@@ -121,13 +129,13 @@ UNIT_TEST(a_list_mixes_names_and_definitions)
     ck_assert_uint_eq(metrics.count, 2);
     ck_assert_str_eq(metrics.items[0].name, "IPC");
     ck_assert_str_eq(metrics.items[0].formula, "instructions / cycles");
-    ck_assert_str_eq(metrics.items[1].inputs[1], "p/q,r/");
+    ck_assert_str_eq(metrics.items[1].inputs.items[1], "p/q,r/");
 }
 
 UNIT_TEST(metrics_are_written_out_in_those_that_use_them)
 {
     struct metrics metrics = requested("a=1/b+{ipc},b=2*ipc,c=PCIE_DATA_BYTES/2");
-    ck_assert_str_eq(metrics.items[0].formula, "1/(2*(instructions / cycles))+{ipc}");
+    ck_assert_str_eq(metric_written_out(arena, &metrics.items[0]), "1/(2*(instructions / cycles))+{ipc}");
     ck_assert_str_eq(metrics.items[2].model, "snbep");
     assert_contains(metrics.items[2].note, "broken");
 }
@@ -135,8 +143,8 @@ UNIT_TEST(metrics_are_written_out_in_those_that_use_them)
 UNIT_TEST(a_definition_replaces_a_built_in_one_and_changes_no_other)
 {
     struct metrics metrics = requested("ipc=a/b,branches=2*ipc,branch-miss-rate");
-    ck_assert_str_eq(metrics.items[1].formula, "2*(a/b)");
-    ck_assert_str_eq(metrics.items[2].formula, "branch-misses / branches");
+    ck_assert_str_eq(metric_written_out(arena, &metrics.items[1]), "2*(a/b)");
+    ck_assert_str_eq(metric_written_out(arena, &metrics.items[2]), "branch-misses / branches");
 }
 
 UNIT_TEST(bad_lists_are_refused)
@@ -173,15 +181,15 @@ UNIT_TEST(the_stall_breakdown_needs_six_events)
     ck_assert_uint_eq(metrics.count, 5);
     for (size_t i = 0; i < metrics.count; i++) {
         ck_assert(metrics.items[i].is_share);
-        ck_assert_uint_eq(metrics.items[i].input_count, 2);
-        ck_assert_str_eq(metrics.items[i].inputs[1], "BACK_END_BUBBLE_ALL");
+        ck_assert_uint_eq(metrics.items[i].inputs.count, 2);
+        ck_assert_str_eq(metrics.items[i].inputs.items[1], "BACK_END_BUBBLE_ALL");
     }
 }
 
 UNIT_TEST(every_built_in_metric_explains_itself)
 {
     struct metrics known;
-    ck_assert(metrics_known(arena, &(struct request){0}, &known, &error));
+    ck_assert(metrics_known(arena, (struct strings){0}, &known, &error));
     size_t defaults = 0;
     for (size_t i = 0; i < known.count; i++) {
         ck_assert_ptr_nonnull(known.items[i].description);
@@ -191,13 +199,20 @@ UNIT_TEST(every_built_in_metric_explains_itself)
     ck_assert_uint_eq(metrics_default(arena).count, 4);
 }
 
+static bool names_match(const char *a, const char *b)
+{
+    struct spelling first = spelling_of(arena, a);
+    struct spelling second = spelling_of(arena, b);
+    return spellings_match(&first, &second);
+}
+
 UNIT_TEST(an_input_matches_other_spellings_but_not_other_levels)
 {
-    ck_assert(metric_input_matches("cycles", "CPU-CYCLES"));
-    ck_assert(metric_input_matches("cs:uk", "context-switches:ku"));
-    ck_assert(metric_input_matches("BACK_END_BUBBLE_ALL", "back_end_bubble:all"));
-    ck_assert(!metric_input_matches("cycles", "cycles:k"));
-    ck_assert(!metric_input_matches("branches", "branch-misses"));
+    ck_assert(names_match("cycles", "CPU-CYCLES"));
+    ck_assert(names_match("cs:uk", "context-switches:ku"));
+    ck_assert(names_match("BACK_END_BUBBLE_ALL", "back_end_bubble:all"));
+    ck_assert(!names_match("cycles", "cycles:k"));
+    ck_assert(!names_match("branches", "branch-misses"));
 }
 
 UNIT_TEST(files_are_read_as_people_save_them)

@@ -25,10 +25,8 @@ static struct event core_event(uint64_t counters)
 
 static struct plan plan_for(const struct event *events, size_t count, trial_function *trial)
 {
-    static const struct request request = {.mode = MODE_PLAN};
-    static const struct metrics no_metrics;
     struct notes notes = {.arena = arena};
-    struct planner planner = {arena, &request, &no_metrics, &notes, trial, NULL};
+    struct planner planner = {arena, .is_shown = true, .notes = &notes, .trial = trial};
     struct event_refs refs = {0};
     for (size_t i = 0; i < count; i++)
         event_refs_add(arena, &refs, &events[i]);

@@ -53,10 +53,9 @@ static void run_one_period(struct model_counter *counter, uint64_t period)
 static uint64_t replay(FILE *log)
 {
     fflush(log);
-    struct request request = {.input = arena_printf(arena, "/dev/fd/%d", fileno(log))};
+    struct job job = {.input.path = arena_printf(arena, "/dev/fd/%d", fileno(log))};
     struct source source = {.arena = arena,
-                            .request = &request,
-                            .selection = &(struct selection){0},
+                            .job = &job,
                             .model = &power7_model,
                             .notes = &(struct notes){.arena = arena}};
     struct batch batch = {.arena = arena};

@@ -1,14 +1,13 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "pfcount/judge.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/number.h"
 #include "pfcount/report/report.h"
 #include "pfcount/saved/saved.h"
 #include "test/unit/results.h"
 
-static struct output_request options;
+static struct output_spec options;
 static struct report report;
 
 /* The rows of an interval; or with NULL, the end. */
@@ -48,7 +47,7 @@ static struct bench *two_events(void)
 static struct bench *one_event(const char *name, uint64_t count)
 {
     struct bench *bench = bench_new("");
-    bench->quantities.items[0].name = name;
+    bench_measure(bench, 0)->label = name;
     bench_read(bench, 0, NO_PLACE, (struct count){count});
     bench_finish(bench);
     return bench;
@@ -58,14 +57,14 @@ static struct bench *two_commands(void)
 {
     struct bench *bench = bench_new("task-clock");
     struct result *result = &bench->result;
-    bench->quantities.items[0].unit = "ns";
-    ARENA_PUSH(arena, result->commands, result->command_count)->command.line = "slow | er";
+    bench_measure(bench, 0)->unit = "ns";
+    ARENA_PUSH(arena, result->cases, result->case_count)->command = shell_command(arena, "slow | er");
     for (uint64_t run = 0; run < 6; run++) {
         bench_read(bench, 0, NO_PLACE, (struct count){(run % 2 * 100 + 99 + run / 2) * 10000});
         bench_run(bench, run % 2);
     }
     bench_finish(bench);
-    ck_assert_int_eq(result_judge(&(struct request){0}, result, NULL, &error), 0);
+    bench_judge(bench, NULL);
     return bench;
 }
 
@@ -87,7 +86,7 @@ static const char *with_intervals(enum format format)
 
 static struct result *parse(const char *text)
 {
-    struct result *result = result_new(arena);
+    struct result *result = result_new(arena, atlas_new(arena));
     ck_assert_msg(saved_parse(text, strlen(text), result, &error), "%s", error.cause);
     return result;
 }
@@ -102,8 +101,8 @@ UNIT_TEST(text_is_a_count_a_name_and_remarks)
 UNIT_TEST(text_puts_only_a_cpu_before_the_count)
 {
     struct bench *bench = bench_new("hits,gone,unseen");
-    bench->quantities.items[1].remark = "system-wide";
-    bench->quantities.items[2].hidden = true;
+    bench_measure(bench, 1)->remark = "system-wide";
+    bench_measure(bench, 2)->hidden = true;
     bench_read(bench, 0, 0, (struct count){1000, 100000, 99999});
     bench_read(bench, 2, 0, (struct count){123456789});
     bench_read(bench, 1, 0, (struct count){0})->quality = QUALITY_UNSUPPORTED;
@@ -112,7 +111,7 @@ UNIT_TEST(text_puts_only_a_cpu_before_the_count)
                      "CPU0    1000 hits # scaled, counted 99.9% of the time\n"
                      "CPU0     n/a gone # unsupported, system-wide\n");
     bench = one_event("hits", 5);
-    bench->result.rows.items[0].place = "my sort[12/13]";
+    bench->result.rows.items[0].point.at[AXIS_TASK] = atlas_add_task(bench->result.atlas, "my sort", 12, 13);
     ck_assert_str_eq(print(bench, FORMAT_TEXT), "5 hits # my sort[12/13]\n");
 }
 
@@ -189,7 +188,7 @@ UNIT_TEST(separated_output_has_the_columns_of_perf_stat)
 {
     options.separator = ";";
     struct bench *bench = bench_new("task-clock,a;b,starved");
-    bench->quantities.items[0].unit = "ns";
+    bench_measure(bench, 0)->unit = "ns";
     bench_metric(bench, "half", "{task-clock} / 2");
     bench_read(bench, 0, 0, (struct count){1250000, 9, 9});
     bench_read(bench, 1, 0, (struct count){0})->quality = QUALITY_UNSUPPORTED;
@@ -286,7 +285,7 @@ UNIT_TEST(the_largest_count_is_saved_and_read_exactly)
     assert_contains(text, "\"value\": 18446744073709551614,");
     const struct row *row = parse(text)->rows.items;
     ck_assert_uint_eq((uint64_t)row->value, UINT64_MAX - 1);
-    ck_assert_str_eq(row->event, "\"18446744073709551614");
+    ck_assert_str_eq(row->measure->label, "\"18446744073709551614");
 }
 
 UNIT_TEST(a_saved_result_prints_as_it_did)

@@ -6,34 +6,36 @@ struct bench *bench_new(const char *events)
 {
     static const char *const argv[] = {"work", "two words", NULL};
     struct bench *bench = ARENA_NEW(arena, struct bench, 1);
-    bench->notes.arena = bench->batch.arena = arena;
-    bench->result = (struct result){
-        .arena = arena,
-        .source = "live",
-        .host = {.rank = -1, .rank_count = -1},
-        .notes = &bench->notes,
-    };
-    ARENA_PUSH(arena, bench->result.commands, bench->result.command_count)->command.argv = argv;
-    for (char *rest = arena_strdup(arena, events); rest;)
-        ARENA_PUSH(arena, bench->quantities.items, bench->quantities.count)->name =
-            strsep(&rest, ",");
+    struct result *result = &bench->result;
+    bench->batch.arena = arena;
+    *result = *result_new(arena, atlas_new(arena));
+    result->source = "live";
+    ARENA_PUSH(arena, result->cases, result->case_count)->command.argv = argv;
+    for (char *rest = arena_strdup(arena, events); rest;) {
+        const char *label = strsep(&rest, ",");
+        measures_add(arena, &result->measures, (struct measure){.label = label, .canonical = label});
+    }
     return bench;
+}
+
+struct measure *bench_measure(struct bench *bench, size_t index)
+{
+    return bench->result.measures.items[index];
 }
 
 struct metric *bench_metric(struct bench *bench, const char *name, const char *formula)
 {
-    struct metrics *metrics = &bench->result.metrics;
-    struct metric *metric = ARENA_PUSH(arena, metrics->items, metrics->count);
+    struct metric *metric = ARENA_NEW(arena, struct metric, 1);
     ck_assert(metric_define(arena, name, formula, metric, &error));
+    measures_add(arena, &bench->result.measures, measure_of_metric(arena, metric));
+    measures_bind_all(arena, &bench->result.measures);
     return metric;
 }
 
-struct reading *bench_read(struct bench *bench, size_t quantity, size_t place, struct count count)
+struct reading *bench_read(struct bench *bench, size_t measure, size_t cpu, struct count count)
 {
-    while (place != NO_PLACE && bench->batch.place_count <= place)
-        batch_add_place(&bench->batch, "CPU%zu", bench->batch.place_count);
-    struct reading *reading = batch_add(&bench->batch, quantity);
-    reading->place = place;
+    struct reading *reading = batch_add(&bench->batch, measure);
+    reading->point.at[AXIS_CPU] = cpu == NO_PLACE ? 0 : coordinate_of(cpu);
     reading->count = count;
     return reading;
 }
@@ -41,7 +43,7 @@ struct reading *bench_read(struct bench *bench, size_t quantity, size_t place, s
 static struct tally *tally_of(struct bench *bench)
 {
     if (!bench->tally)
-        bench->tally = tally_new(&bench->result, &bench->quantities, bench->aggregate);
+        bench->tally = tally_new(&bench->result, (struct projection){bench->aggregate ? ALL_AXES & ~PLACE_AXES : ALL_AXES});
     return bench->tally;
 }
 
@@ -61,7 +63,7 @@ struct rows bench_interval(struct bench *bench, double seconds)
 
 struct row *bench_finish(struct bench *bench)
 {
-    if (bench->batch.reading_count > 0)
+    if (bench->batch.count > 0)
         bench_run(bench, 0);
     tally_finish(tally_of(bench));
     return bench->result.rows.items;
@@ -69,5 +71,18 @@ struct row *bench_finish(struct bench *bench)
 
 const char *bench_notes(const struct bench *bench)
 {
-    return text_join(arena, bench->notes.items, bench->notes.count, "\n");
+    return text_join(arena, bench->result.notes->items, bench->result.notes->count, "\n");
+}
+
+const char *bench_place(const struct bench *bench, const struct row *row)
+{
+    const char *place = result_place(arena, &bench->result, row);
+    return place ? place : "-";
+}
+
+void bench_judge(struct bench *bench, struct bench *baseline)
+{
+    struct judgement judgement =
+        judge(&bench->result, baseline ? &baseline->result : NULL, (struct gate_rules){0}, &error);
+    ck_assert(judgement.outcome == GATE_OPEN && judgement.is_whole);
 }

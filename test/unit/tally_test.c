@@ -30,15 +30,15 @@ UNIT_TEST(each_reading_is_scaled_before_the_sum)
     /* Scaling the sum instead would give 1600. */
     ck_assert_ldouble_eq(row->value, 1300);
     ck_assert_ldouble_eq(row->raw, 1000);
-    ck_assert_ldouble_eq(row->coverage, 0.625);
+    ck_assert_double_eq(row->coverage, 0.625);
     ck_assert_int_eq(row->quality, QUALITY_SCALED);
-    ck_assert_ptr_null(row->place);
+    ck_assert_str_eq(bench_place(bench, row), "-");
 }
 
 UNIT_TEST(scaled_counts_are_whole_and_units_are_applied)
 {
     struct bench *bench = bench_new("cycles,energy");
-    bench->quantities.items[1].scale = 0.25;
+    bench_measure(bench, 1)->scale = 0.25;
     bench_read(bench, 0, NO_PLACE, (struct count){10, 5, 3});
     bench_read(bench, 1, NO_PLACE, (struct count){10});
     struct row *rows = bench_finish(bench);
@@ -79,7 +79,7 @@ UNIT_TEST(sockets_are_extrapolated_one_by_one)
     struct row *row = bench_finish(bench);
     ck_assert_ldouble_eq(row->value, 800 + 6000);
     ck_assert_ldouble_eq(row->raw, 3400);
-    ck_assert_ldouble_eq(row->coverage, 0.5);
+    ck_assert_double_eq(row->coverage, 0.5);
     assert_near(row->spread, 0.02, 1e-12);
     ck_assert_int_eq(row->quality, QUALITY_EXTRAPOLATED);
     ck_assert_str_eq(bench_notes(bench),
@@ -115,7 +115,7 @@ UNIT_TEST(runs_give_their_statistics)
     ck_assert_ldouble_eq(row->median, 4.5);
     ck_assert_ldouble_eq(row->max, 9);
     ck_assert_ldouble_eq(row->runs[0], 9);
-    ck_assert_uint_eq(bench->result.commands[0].outcome.user_time, 1500000000);
+    ck_assert_uint_eq(bench->result.cases[0].user_time, 1500000000);
     ck_assert_str_eq(bench_notes(bench), "");
 }
 
@@ -215,7 +215,7 @@ UNIT_TEST(a_metric_has_rows_where_its_inputs_are)
     const char *seen = "";
     for (struct row *row = bench_finish(bench);
          row < bench->result.rows.items + bench->result.rows.count; row++)
-        seen = arena_printf(arena, "%s%s %s %Lg; ", seen, row->place ? row->place : "-", row->event,
+        seen = arena_printf(arena, "%s%s %s %Lg; ", seen, bench_place(bench, row), row->measure->label,
                             row->value);
     ck_assert_str_eq(seen, "CPU0 busy 50; CPU0 uncore 2; CPU0 used 0.5; CPU0 bytes 128; "
                            "CPU1 busy 25; CPU1 used 0.25; - duration_time 100; - half 50; ");
@@ -237,9 +237,9 @@ UNIT_TEST(many_places_and_many_runs_keep_their_values)
 {
     struct bench *wide = bench_new("a,b");
     bench_metric(wide, "sum", "a + b");
-    for (size_t quantity = 0; quantity < 2; quantity++)
+    for (size_t measure = 0; measure < 2; measure++)
         for (size_t place = 20000; place-- > 0;)
-            bench_read(wide, quantity, place, (struct count){place});
+            bench_read(wide, measure, place, (struct count){place});
     ck_assert_ldouble_eq(bench_finish(wide)[3 * 19999 + 2].value, 2 * 19999);
 
     struct bench *deep = bench_new("a");

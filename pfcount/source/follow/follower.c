@@ -31,70 +31,70 @@ struct task {
     bool has_run;
     bool stepping;
     bool awaits_sigcont;
-    struct region region;
+    struct window window;
 };
 
-static struct task **link_to(struct tracer *tracer, pid_t id)
+static struct task **link_to(struct follower *follower, pid_t id)
 {
-    struct task **link = &tracer->buckets[id % TASK_BUCKETS];
+    struct task **link = &follower->buckets[id % TASK_BUCKETS];
     while (*link && (*link)->id != id)
         link = &(*link)->next;
     return link;
 }
 
-static struct task *add_task(struct tracer *tracer, pid_t id)
+static struct task *add_task(struct follower *follower, pid_t id)
 {
     struct task *task = memory_checked(calloc(1, sizeof *task));
     task->id = id;
-    tracer->task_count++;
-    return *link_to(tracer, id) = task;
+    follower->task_count++;
+    return *link_to(follower, id) = task;
 }
 
-static void remove_task(struct tracer *tracer, struct task *task)
+static void remove_task(struct follower *follower, struct task *task)
 {
     struct process *process = task->process;
     if (process)
-        region_end(&task->region);
+        window_end(&task->window);
     if (process && --process->task_count == 0) {
-        guard_cover(tracer->guard, process->id, false);
+        guard_cover(follower->guard, process->id, false);
         free(process->image);
         free(process);
     }
-    *link_to(tracer, task->id) = task->next;
-    tracer->task_count--;
+    *link_to(follower, task->id) = task->next;
+    follower->task_count--;
     free(task);
 }
 
 /* `visit` may remove the task that it is given. */
-static void visit_tasks(struct tracer *tracer, const struct process *only,
-                        void (*visit)(struct tracer *, struct task *))
+static void visit_tasks(struct follower *follower, const struct process *only,
+                        void (*visit)(struct follower *, struct task *))
 {
     for (size_t i = 0; i < TASK_BUCKETS; i++) {
-        for (struct task *task = tracer->buckets[i], *next = NULL; task; task = next) {
+        for (struct task *task = follower->buckets[i], *next = NULL; task; task = next) {
             next = task->next;
             if (!only || task->process == only)
-                visit(tracer, task);
+                visit(follower, task);
         }
     }
 }
 
-static struct process *new_process(struct tracer *tracer, pid_t id, const struct image *parent)
+static struct process *new_process(struct follower *follower, pid_t id, const struct image *parent)
 {
     struct process *process = memory_checked(calloc(1, sizeof *process));
-    *process = (struct process){.id = id, .image = image_new(tracer->rules->landmarks, parent)};
-    guard_cover(tracer->guard, id, true);
+    *process = (struct process){.id = id, .image = image_new(follower->rules->landmarks, parent)};
+    guard_cover(follower->guard, id, true);
     return process;
 }
 
-static void join_process(struct tracer *tracer, struct task *task, struct process *process,
-                         const struct region *creator)
+static void join_process(struct follower *follower, struct task *task, struct process *process,
+                         const struct window *creator)
 {
     task->process = process;
     process->task_count++;
-    task->region = (struct region){
-        .rules = tracer->rules, .process = process->id, .task = task->id, .image = process->image};
-    if (!tracer->releasing)
-        region_begin(&task->region, creator);
+    task->window = (struct window){
+        .rules = follower->rules, .process = process->id, .task = task->id, .image = process->image};
+    if (!follower->releasing)
+        window_begin(&task->window, creator);
 }
 
 static bool explain_refusal(struct error *error)
@@ -104,21 +104,21 @@ static bool explain_refusal(struct error *error)
                                "and no seccomp filter), and no debugger may be attached");
 }
 
-bool tracer_seize(struct tracer *tracer, pid_t child, struct error *error)
+bool follower_seize(struct follower *follower, pid_t child, struct error *error)
 {
     uintptr_t options = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
-    if (!tracer->rules->request->no_inherit)
+    if (!follower->rules->source->job->scope.first_task_only)
         options |= PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
     if (ptrace(PTRACE_SEIZE, child, NULL, (void *)options) != 0)
         return explain_refusal(error);
-    join_process(tracer, add_task(tracer, child), new_process(tracer, child, NULL), NULL);
+    join_process(follower, add_task(follower, child), new_process(follower, child, NULL), NULL);
     return true;
 }
 
-static void detach(struct tracer *tracer, struct task *task, int signal)
+static void detach(struct follower *follower, struct task *task, int signal)
 {
     pid_t id = task->id;
-    remove_task(tracer, task);
+    remove_task(follower, task);
     ptrace(PTRACE_DETACH, id, NULL, (void *)(intptr_t)signal);
 }
 
@@ -129,38 +129,38 @@ static pid_t event_task(pid_t id)
     return (pid_t)message;
 }
 
-static void claim_new_task(struct tracer *tracer, const struct task *creator)
+static void claim_new_task(struct follower *follower, const struct task *creator)
 {
     pid_t id = event_task(creator->id);
     if (id == 0)
         return;
-    struct task *early = *link_to(tracer, id);
+    struct task *early = *link_to(follower, id);
     bool is_thread = tgkill(creator->process->id, id, 0) == 0;
-    join_process(tracer, early ? early : add_task(tracer, id),
-                 is_thread ? creator->process : new_process(tracer, id, creator->process->image),
-                 &creator->region);
+    join_process(follower, early ? early : add_task(follower, id),
+                 is_thread ? creator->process : new_process(follower, id, creator->process->image),
+                 &creator->window);
     if (early)
-        tracer_handle(tracer, id, early->first_status);
+        follower_handle(follower, id, early->first_status);
 }
 
 /* A thread that execs takes over the id of its process. */
-static void rename_after_exec(struct tracer *tracer, pid_t id)
+static void rename_after_exec(struct follower *follower, pid_t id)
 {
-    struct task *task = *link_to(tracer, event_task(id));
+    struct task *task = *link_to(follower, event_task(id));
     if (!task || task->id == id)
         return;
-    if (*link_to(tracer, id))
-        remove_task(tracer, *link_to(tracer, id));
-    *link_to(tracer, task->id) = task->next;
+    if (*link_to(follower, id))
+        remove_task(follower, *link_to(follower, id));
+    *link_to(follower, task->id) = task->next;
     task->next = NULL;
-    task->id = task->region.task = id;
-    *link_to(tracer, id) = task;
+    task->id = task->window.task = id;
+    *link_to(follower, id) = task;
 }
 
-static void follow_image(struct tracer *tracer, struct task *task)
+static void follow_image(struct follower *follower, struct task *task)
 {
-    (void)tracer;
-    region_follow(&task->region);
+    (void)follower;
+    window_follow(&task->window);
 }
 
 /* The signal that the task was about to take, unless pfcount caused it. */
@@ -199,18 +199,18 @@ static void keep_sigcont(struct task *task, int status, int passed)
         task->awaits_sigcont = false;
 }
 
-static void resume(struct tracer *tracer, struct task *task, int status, bool mid_step)
+static void resume(struct follower *follower, struct task *task, int status, bool mid_step)
 {
     int event = status >> 16;
     int signal = event == 0 ? own_signal(task, WSTOPSIG(status)) : 0;
     bool job_stopped = event == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
-    if (!tracer->releasing)
+    if (!follower->releasing)
         keep_sigcont(task, status, signal);
     task->has_run = true;
     task->stepping = mid_step;
     if (event == PTRACE_EVENT_EXIT ||
-        (tracer->releasing && (job_stopped || !has_trap_pending(task->id))))
-        detach(tracer, task, signal);
+        (follower->releasing && (job_stopped || !has_trap_pending(task->id))))
+        detach(follower, task, signal);
     else if (job_stopped)
         ptrace(PTRACE_LISTEN, task->id, NULL, NULL);
     else
@@ -218,93 +218,82 @@ static void resume(struct tracer *tracer, struct task *task, int status, bool mi
                (void *)(intptr_t)signal);
 }
 
-static void handle_stop(struct tracer *tracer, struct task *task, int status)
+static void handle_stop(struct follower *follower, struct task *task, int status)
 {
     int event = status >> 16;
     struct stop_point point = machine_stop_point(task->id);
-    if (!tracer->releasing && event == PTRACE_EVENT_EXEC) {
-        region_exec(&task->region, !tracer->command_started);
-        tracer->command_started = true;
+    if (!follower->releasing && event == PTRACE_EVENT_EXEC) {
+        window_exec(&task->window, !follower->command_started);
+        follower->command_started = true;
     }
-    if (!tracer->releasing && region_stopped(&task->region, point.pc))
-        visit_tasks(tracer, task->process, follow_image);
+    if (!follower->releasing && window_stopped(&task->window, point.pc))
+        visit_tasks(follower, task->process, follow_image);
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
-        claim_new_task(tracer, task);
-    resume(tracer, task, status, point.mid_step);
+        claim_new_task(follower, task);
+    resume(follower, task, status, point.mid_step);
 }
 
-bool tracer_handle(struct tracer *tracer, pid_t id, int status)
+bool follower_handle(struct follower *follower, pid_t id, int status)
 {
     if (WIFSTOPPED(status) && status >> 16 == PTRACE_EVENT_EXEC)
-        rename_after_exec(tracer, id);
-    struct task *task = *link_to(tracer, id);
+        rename_after_exec(follower, id);
+    struct task *task = *link_to(follower, id);
     if (!WIFSTOPPED(status)) {
         if (task)
-            remove_task(tracer, task);
+            remove_task(follower, task);
         return false;
     }
     if (task && task->process)
-        handle_stop(tracer, task, status);
+        handle_stop(follower, task, status);
     else
-        (task ? task : add_task(tracer, id))->first_status = status;
+        (task ? task : add_task(follower, id))->first_status = status;
     return true;
 }
 
-static void settle_task(struct tracer *tracer, struct task *task)
-{
-    (void)tracer;
-    region_settle(&task->region);
-}
-
-void tracer_settle(struct tracer *tracer)
-{
-    visit_tasks(tracer, NULL, settle_task);
-}
-
 /* A creator that is killed in the midst of a fork never reports it. */
-static void give_up_unclaimed(struct tracer *tracer, struct task *task)
+static void give_up_unclaimed(struct follower *follower, struct task *task)
 {
     if (task->process || ++task->ticks_unclaimed < MAX_TICKS_UNCLAIMED)
         return;
     struct error error;
     error_set(&error, "a process was not followed, as its parent was killed while forking it");
-    ledger_fail(tracer->rules->ledger, &tracer->rules->ledger->total, &error);
-    detach(tracer, task, 0);
+    ledger_fail(follower->rules->ledger, follower->rules->ledger->total, &error);
+    detach(follower, task, 0);
 }
 
-void tracer_tick(struct tracer *tracer)
+void follower_tick(struct follower *follower)
 {
-    visit_tasks(tracer, NULL, give_up_unclaimed);
+    visit_tasks(follower, NULL, give_up_unclaimed);
 }
 
-static void interrupt_task(struct tracer *tracer, struct task *task)
+static void interrupt_task(struct follower *follower, struct task *task)
 {
     if (task->process)
-        region_end(&task->region);
+        window_end(&task->window);
     if (ptrace(PTRACE_INTERRUPT, task->id, NULL, NULL) != 0)
-        remove_task(tracer, task);
+        remove_task(follower, task);
 }
 
-static void abandon_task(struct tracer *tracer, struct task *task)
+static void abandon_task(struct follower *follower, struct task *task)
 {
-    detach(tracer, task, 0);
+    detach(follower, task, 0);
 }
 
 /* Only a stopped task can be detached. One that cannot stop is let go when pfcount exits. */
-void tracer_release(struct tracer *tracer)
+void follower_release(struct follower *follower)
 {
-    tracer->releasing = true;
-    visit_tasks(tracer, NULL, interrupt_task);
+    follower->releasing = true;
+    visit_tasks(follower, NULL, interrupt_task);
     uint64_t deadline = clock_now() + 2 * NS_PER_SECOND;
-    while (tracer->task_count > 0) {
+    while (follower->task_count > 0) {
         int status = 0;
         pid_t id = waitpid(-1, &status, WNOHANG);
         if (id > 0)
-            tracer_handle(tracer, id, status);
+            follower_handle(follower, id, status);
         else if (id < 0 || clock_now() > deadline)
             break;
         else
             usleep(RELEASE_POLL_MICROSECONDS);
     }
-    visit_tasks(tracer, NULL, abandon_task);
+    visit_tasks(follower, NULL, abandon_task);
 }

@@ -8,8 +8,8 @@ enum {
     TASK_BUCKETS = 256
 };
 
-struct tracer {
-    const struct region_rules *rules;
+struct follower {
+    const struct window_rules *rules;
     struct guard *guard;
     struct task *buckets[TASK_BUCKETS];
     size_t task_count;
@@ -18,16 +18,13 @@ struct tracer {
 };
 
 /* The caller has set `rules` and `guard`. The child has not reached its exec. */
-bool tracer_seize(struct tracer *tracer, pid_t child, struct error *error);
+bool follower_seize(struct follower *follower, pid_t child, struct error *error);
 
 /* Takes any wait status. True if it was a stop, which is no concern of the caller's. */
-bool tracer_handle(struct tracer *tracer, pid_t id, int status);
-
-/* Brings the ledger up to date. */
-void tracer_settle(struct tracer *tracer);
+bool follower_handle(struct follower *follower, pid_t id, int status);
 
 /* To be called a few times a second. */
-void tracer_tick(struct tracer *tracer);
+void follower_tick(struct follower *follower);
 
 /* Ends the counting, and lets go of the tasks that are still running. */
-void tracer_release(struct tracer *tracer);
+void follower_release(struct follower *follower);

@@ -126,7 +126,7 @@ static void locate(struct location *location, struct landmarks *landmarks,
 static bool needs_loader(const struct image *image, const struct landmarks *landmarks)
 {
     for (size_t i = 0; i < landmarks->count; i++)
-        if (landmarks->items[i].query.typed && !image->locations[i].lasting)
+        if (landmarks->items[i].is_watched && !image->locations[i].lasting)
             return true;
     return false;
 }
@@ -144,6 +144,11 @@ static uint64_t find_loader_hook(struct arena *arena, pid_t task, const char *in
     return base ? base + match.items->address : 0;
 }
 
+bool image_is_privileged(pid_t task)
+{
+    return auxiliary_value(task, AT_SECURE) || !auxiliary_value(task, AT_ENTRY);
+}
+
 static bool explain_unreadable(const char *path, int open_errno, struct error *error)
 {
     if (open_errno)
@@ -159,7 +164,7 @@ static bool locate_in_program(struct image *image, struct landmarks *landmarks, 
     program->bias = loaded_entry - entry;
     for (size_t i = 0; loaded_entry && i < landmarks->count; i++) {
         struct location *location = &image->locations[i];
-        if (landmarks->items[i].query.typed)
+        if (landmarks->items[i].is_watched)
             locate(location, landmarks, &landmarks->items[i], task, program, false);
         location->lasting = location->count > 0;
     }
@@ -220,7 +225,7 @@ bool image_refresh(struct image *image, struct landmarks *landmarks, pid_t task)
     bool changed = false;
     for (size_t i = 0; i < landmarks->count; i++) {
         struct location *location = &image->locations[i];
-        if (!landmarks->items[i].query.typed || location->lasting)
+        if (!landmarks->items[i].is_watched || location->lasting)
             continue;
         uint64_t earlier = location->entries->address;
         *location = search_modules(image, landmarks, &landmarks->items[i], task, debug.r_map);

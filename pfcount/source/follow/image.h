@@ -26,5 +26,8 @@ struct image *image_new(const struct landmarks *landmarks, const struct image *p
 /* For a task that is stopped after an exec. */
 bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, struct error *error);
 
+/* Likewise: whether that exec has cost the task its counters, as a setuid one does. */
+bool image_is_privileged(pid_t task);
+
 /* For a task that is stopped at the loader's hook. True if a landmark has come, gone or moved. */
 bool image_refresh(struct image *image, struct landmarks *landmarks, pid_t task);

@@ -4,6 +4,7 @@
 #include <linux/hw_breakpoint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "pfcount/source/launch/launcher.h"
 #include "pfcount/symbols/elf_file.h"
@@ -24,11 +25,11 @@ static void add_landmark(struct landmarks *landmarks, const char *typed, enum sy
     landmark->event = event;
 }
 
-struct landmarks landmarks_make(struct arena *arena, const struct trigger_request *trigger,
+struct landmarks landmarks_make(struct arena *arena, const struct triggers *trigger,
                                 const struct events *events, struct notes *notes)
 {
     struct landmarks landmarks = {.arena = arena, .notes = notes};
-    add_landmark(&landmarks, trigger->function ? trigger->function : trigger->start, SYMBOL_CODE,
+    add_landmark(&landmarks, triggers_entry(trigger), SYMBOL_CODE,
                  NULL);
     add_landmark(&landmarks, trigger->stop, SYMBOL_CODE, NULL);
     for (size_t i = 0; i < events->count; i++) {
@@ -93,8 +94,10 @@ static bool check_landmark(struct arena *arena, struct landmark *landmark,
         program = arena_strdup(arena, real);
     struct symbol_match match;
     enum symbol_result result = symbol_find_in_program(arena, program, query, &match, error);
-    return result == SYMBOL_FOUND ? check_entries(landmark, &match, error)
-                                  : result == SYMBOL_UNSURE;
+    if (result != SYMBOL_FOUND)
+        return result == SYMBOL_UNSURE;
+    landmark->most_entries = MAX(landmark->most_entries, match.count);
+    return check_entries(landmark, &match, error);
 }
 
 bool landmarks_check(struct landmarks *landmarks, const struct command *command,
@@ -110,13 +113,20 @@ bool landmarks_check(struct landmarks *landmarks, const struct command *command,
     return true;
 }
 
-void landmarks_begin_run(struct landmarks *landmarks)
+void landmarks_begin_run(struct landmarks *landmarks, const struct plan *plan, size_t run)
 {
     for (size_t i = 0; i < landmarks->count; i++) {
         struct landmark *landmark = &landmarks->items[i];
         landmark->found = landmark->reached = false;
         landmark->problem = NULL;
+        landmark->is_watched = landmark->query.typed && !landmark->event;
     }
+    for (const struct plan_group *group = plan->groups; group < plan->groups + plan->group_count;
+         group++)
+        for (size_t i = 0; group_is_in_run(group, run) && i < group->members.count; i++)
+            if (group->members.items[i]->symbol)
+                landmarks->items[landmarks_index_of(landmarks, group->members.items[i])]
+                    .is_watched = true;
 }
 
 size_t landmarks_index_of(const struct landmarks *landmarks, const struct event *event)

@@ -1,10 +1,10 @@
-/* The symbols that a request names, and what is known of them in each file. */
+/* The symbols that a job names, and what is known of them in each file. */
 #pragma once
 
 #include <sys/stat.h>
 
 #include "libevents/event.h"
-#include "pfcount/request/request.h"
+#include "pfcount/plan/plan.h"
 #include "pfcount/symbols/symbols.h"
 
 enum {
@@ -20,7 +20,9 @@ struct landmark {
     const struct event *event; /* Of mem:SYMBOL. */
     struct file_answer *lookups;
     size_t lookup_count;
+    size_t most_entries; /* In the commands that are known to have it. */
     /* Of the current run. */
+    bool is_watched;
     bool found;
     bool reached;
     const char *problem; /* Why a symbol of this name could not be used. */
@@ -33,7 +35,7 @@ struct landmarks {
     size_t count;
 };
 
-struct landmarks landmarks_make(struct arena *arena, const struct trigger_request *trigger,
+struct landmarks landmarks_make(struct arena *arena, const struct triggers *trigger,
                                 const struct events *events, struct notes *notes);
 
 bool landmarks_any(const struct landmarks *landmarks);
@@ -42,7 +44,8 @@ bool landmarks_any(const struct landmarks *landmarks);
 bool landmarks_check(struct landmarks *landmarks, const struct command *command,
                      struct error *error);
 
-void landmarks_begin_run(struct landmarks *landmarks);
+/* Watches the triggers, and the symbols of that set of the plan. */
+void landmarks_begin_run(struct landmarks *landmarks, const struct plan *plan, size_t run);
 
 /* The index of an event's landmark, or 0 if it has none. */
 size_t landmarks_index_of(const struct landmarks *landmarks, const struct event *event);

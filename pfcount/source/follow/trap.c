@@ -32,22 +32,14 @@ static struct perf_event_attr trap_attr(struct spot spot)
     };
 }
 
-bool trap_explain_refusal(const struct event *event, pid_t task, struct error *error)
-{
-    bool out_of_slots = event->kind == EVENT_BREAKPOINT && errno == ENOSPC;
-    diagnose_open(event, task, errno, error);
-    if (out_of_slots)
-        error_remedy(
-            error,
-            "count fewer mem: events; with --function or a trigger, each trap takes a slot too");
-    return false;
-}
-
 static bool explain_refusal(pid_t task, struct error *error)
 {
     struct event event = dummy_event;
     event.kind = EVENT_BREAKPOINT;
-    trap_explain_refusal(&event, task, error);
+    bool out_of_slots = errno == ENOSPC;
+    diagnose_open(&event, task, errno, error);
+    if (out_of_slots)
+        error_remedy(error, TRAP_SLOT_REMEDY);
     return error_context(error, "cannot set a trap");
 }
 
@@ -65,7 +57,7 @@ static bool trap_open(struct trap *trap, pid_t task, struct spot spot, struct er
 {
     struct perf_event_attr attr = trap_attr(spot);
     attr.disabled = 1;
-    trap->fd = perf_open(&attr, task, -1, -1);
+    trap->fd = perf_open_raising(&attr, task, -1, -1);
     if (trap->fd < 0)
         return explain_refusal(task, error);
     if (stop_task_on_hit(trap->fd, task, error) && ring_map(&trap->ring, trap->fd, 1, error))

@@ -1,5 +1,5 @@
 /*
- * A hardware breakpoint that stops one task, which must be traced. It is a perf event, so it dies
+ * A hardware breakpoint that stops one task, which must be followed. It is a perf event, so it dies
  * with pfcount, as one set through ptrace would not. It stops the task with SIGSTOP, because the
  * kernel would unblock a SIGTRAP and reset its handler.
  */
@@ -10,6 +10,8 @@
 #include "libevents/event.h"
 #include "pfcount/perf/ring.h"
 #include "pfcount/source/follow/machine.h"
+
+#define TRAP_SLOT_REMEDY "count fewer mem: events, or use --split runs; with --function or a trigger, each trap takes a slot too"
 
 /* A zeroed trap is closed. */
 struct trap {
@@ -27,9 +29,6 @@ void trap_close(struct trap *trap);
 
 /* Takes the hits since the last call. Gives their number, and the first of them in `first`. */
 size_t trap_take_hits(struct trap *trap, struct hit *first);
-
-/* diagnose_open of errno, for a trap or a counter beside one. Returns false. */
-bool trap_explain_refusal(const struct event *event, pid_t task, struct error *error);
 
 /* Whether a trap sent this signal, and not the program or the user. */
 bool trap_sent(const siginfo_t *signal);

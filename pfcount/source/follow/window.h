@@ -1,14 +1,23 @@
-/* Decides, for one task, when it is counted, and keeps its traps where that will next change. */
+/*
+ * Decides, for one task, when it is counted, and keeps its traps where that will next change. Its
+ * meter runs all the time and is read at each trap, because enabling or disabling another task's
+ * counter interrupts its CPU, and reading a stopped task's does not.
+ */
 #pragma once
 
 #include "pfcount/source/follow/trap.h"
-#include "pfcount/source/function/ledger.h"
+#include "pfcount/perf/meter.h"
+#include "pfcount/source/follow/image.h"
+#include "pfcount/source/source.h"
 
 /* What all the tasks of a run share. */
-struct region_rules {
-    const struct request *request;
+struct window_rules {
+    const struct source *source;
     struct landmarks *landmarks;
     struct ledger *ledger;
+    /* PART_SYMBOLS where the other events are inherited, as in a count that follows no task. */
+    enum plan_part part;
+    bool has_inherited_counters;
 };
 
 enum phase {
@@ -17,8 +26,8 @@ enum phase {
     PHASE_DONE,
 };
 
-struct region {
-    const struct region_rules *rules;
+struct window {
+    const struct window_rules *rules;
     pid_t process, task;
     struct image *image; /* Of the process. */
     enum phase phase;
@@ -31,15 +40,16 @@ struct region {
 };
 
 /* For a new task, with the members up to `image` set. `creator` is NULL for the first. */
-void region_begin(struct region *region, const struct region *creator);
-void region_exec(struct region *region, bool is_first);
+void window_begin(struct window *window, const struct window *creator);
+void window_exec(struct window *window, bool is_first);
 
 /* Acts on the traps that have fired, at any stop. True if the process's image has changed. */
-bool region_stopped(struct region *region, uint64_t pc);
+bool window_stopped(struct window *window, uint64_t pc);
 /* Follows such a change. The task may be running. */
-void region_follow(struct region *region);
+void window_follow(struct window *window);
 
-/* Brings the account up to date. The task may be running. */
-void region_settle(struct region *region);
+void window_end(struct window *window);
 
-void region_end(struct region *region);
+/* After a run: notes the landmarks that it missed, and fails if a trigger was in no file at all. */
+bool window_check_landmarks(const struct window_rules *rules, const struct outcome *outcome,
+                            struct error *error);

@@ -2,10 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,14 +14,15 @@ enum {
     CHUNK_BYTES = 1 << 16
 };
 
-struct input input_new(bool many_runs)
+struct input input_new(bool many_runs, struct notes *notes)
 {
-    struct input input = {.spool = -1, .relay = -1};
+    struct input input = {.spool = -1, .relay = -1, .notes = notes};
     struct stat status;
     if (!many_runs || fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
         return input;
     input.start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     input.kind = input.start >= 0 ? INPUT_REWOUND : INPUT_RELAYED;
+    input.is_lending = S_ISFIFO(status.st_mode);
     return input;
 }
 
@@ -51,44 +51,75 @@ bool input_begin_run(struct input *input, int *child_fd, struct error *error)
     *child_fd = ends[0];
     input->relay = ends[1];
     input->relayed = 0;
+    input->lent = 0;
     fcntl(input->relay, F_SETFL, O_NONBLOCK);
+    /* A pipe of one buffer is writable again only when all that it held has been read. */
+    if (input->is_lending)
+        input->is_lending = fcntl(input->relay, F_SETPIPE_SZ, 1) > 0;
     end_if_all_relayed(input);
     return true;
 }
 
 struct pollfd input_wanted(const struct input *input)
 {
-    if (input->relay < 0 || input->relayed < input->spooled)
+    if (input->relay < 0 || input->lent > 0 || input->relayed < input->spooled)
         return (struct pollfd){.fd = input->relay, .events = POLLOUT};
     return (struct pollfd){.fd = STDIN_FILENO, .events = POLLIN};
 }
 
-static bool open_spool(struct input *input)
+static bool spool_more(struct input *input, size_t most)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/pfcount-input.XXXXXX", file_temporary_folder());
-    input->spool = mkostemp(path, O_CLOEXEC);
-    return input->spool >= 0 && unlink(path) == 0;
-}
-
-static bool spool_more(struct input *input, char *chunk)
-{
-    ssize_t got = read(STDIN_FILENO, chunk, CHUNK_BYTES);
+    ssize_t got = read(STDIN_FILENO, input->chunk, most);
     if (got <= 0) {
         input->ended = got == 0;
         return got == 0 || errno == EAGAIN;
     }
+    if (input->spooled == 0 && !input->is_lending)
+        notes_add(input->notes, "took the standard input, to give each run the same; if it is "
+                                "not for the command, redirect that from /dev/null");
     input->spooled += got;
-    return (input->spool >= 0 || open_spool(input)) &&
-           file_write_all(input->spool, chunk, (size_t)got);
+    return (input->spool >= 0 || (input->spool = file_nameless()) >= 0) &&
+           file_write_all(input->spool, input->chunk, (size_t)got);
 }
 
-static bool relay_more(struct input *input, char *chunk)
+/* With `while read`, or ssh, stdin is often meant for what comes after pfcount. */
+static bool lend(struct input *input)
 {
-    ssize_t got = pread(input->spool, chunk, CHUNK_BYTES, input->relayed);
+    ssize_t lent = tee(STDIN_FILENO, input->relay, CHUNK_BYTES, SPLICE_F_NONBLOCK);
+    if (lent >= 0) {
+        input->lent = (size_t)lent;
+        input->ended = lent == 0;
+    } else if (errno == EPIPE) {
+        input_end_run(input);
+    } else if (errno != EAGAIN) {
+        input->is_lending = false;
+    }
+    return true;
+}
+
+static bool take_what_was_lent(struct input *input)
+{
+    int unread = 0;
+    if (ioctl(input->relay, FIONREAD, &unread) != 0)
+        return false;
+    if (unread > 0) {
+        input_end_run(input);
+        return true;
+    }
+    bool is_spooled = spool_more(input, input->lent);
+    input->relayed = input->spooled;
+    input->is_lending = false;
+    input->lent = 0;
+    fcntl(input->relay, F_SETPIPE_SZ, CHUNK_BYTES);
+    return is_spooled;
+}
+
+static bool relay_more(struct input *input)
+{
+    ssize_t got = pread(input->spool, input->chunk, CHUNK_BYTES, input->relayed);
     if (got < 0)
         return false;
-    ssize_t written = write(input->relay, chunk, (size_t)got);
+    ssize_t written = write(input->relay, input->chunk, (size_t)got);
     if (written >= 0)
         input->relayed += written;
     else if (errno == EPIPE)
@@ -98,10 +129,18 @@ static bool relay_more(struct input *input, char *chunk)
     return true;
 }
 
+static bool move_on(struct input *input)
+{
+    if (input->is_lending)
+        return input->lent > 0 ? take_what_was_lent(input) : lend(input);
+    return input->relayed < input->spooled ? relay_more(input) : spool_more(input, CHUNK_BYTES);
+}
+
 bool input_relay(struct input *input, struct error *error)
 {
-    char chunk[CHUNK_BYTES];
-    if (!(input->relayed < input->spooled ? relay_more : spool_more)(input, chunk)) {
+    if (!input->chunk)
+        input->chunk = memory_checked(malloc(CHUNK_BYTES));
+    if (!move_on(input)) {
         cannot_repeat(error);
         input_end_run(input);
         return false;
@@ -119,4 +158,5 @@ void input_close(struct input *input)
 {
     input_end_run(input);
     file_close(&input->spool);
+    free(input->chunk);
 }

@@ -1,6 +1,6 @@
 /*
  * Gives every run the same stdin. A file is rewound. A pipe is relayed as the command reads it and
- * kept in a nameless file for later runs, so that one which never ends holds nothing up.
+ * kept in a nameless file for later runs, so that one which never ends holds nothing up. Nothing is taken from it until a command has read its first piece, which is only lent.
  */
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "base/notes.h"
 
 enum input_kind {
     INPUT_UNTOUCHED,
@@ -23,9 +24,13 @@ struct input {
     bool ended;
     int relay; /* The end of this run's pipe that pfcount writes to, or -1. */
     off_t relayed;
+    bool is_lending; /* No command has read any yet. */
+    size_t lent;     /* Bytes that are both in this run's pipe and still in stdin. */
+    char *chunk;
+    struct notes *notes;
 };
 
-struct input input_new(bool many_runs);
+struct input input_new(bool many_runs, struct notes *notes);
 
 /* `child_fd` is the descriptor to give the command, for the caller to close; or -1 for stdin. */
 bool input_begin_run(struct input *input, int *child_fd, struct error *error);

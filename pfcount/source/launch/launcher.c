@@ -2,25 +2,21 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/file_limit.h"
+#include "libevents/spelling.h"
 #include "pfcount/source/launch/state.h"
-
-static bool has_many_runs(const struct request *request)
-{
-    return request->command_count > 0 &&
-           (request->repeat > 1 || request->warmup > 0 || request->command_count > 1 ||
-            request->split == SPLIT_RUNS || request->reconcile);
-}
 
 static void take_over_signals(struct launcher *launcher)
 {
     static const int awaited[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD};
     /* While a file is being counted, nothing waits for signals, so they must take their course. */
-    bool reads_file = launcher->request->input != NULL;
+    bool reads_file = launcher->job->scope.target == TARGET_FILE;
     sigemptyset(&launcher->awaited);
     for (size_t i = 0; !reads_file && i < COUNT_OF(awaited); i++)
         sigaddset(&launcher->awaited, awaited[i]);
@@ -33,37 +29,6 @@ static void take_over_signals(struct launcher *launcher)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &launcher->given_child_action);
 }
 
-struct launcher *launcher_new(struct arena *arena, const struct request *request,
-                              struct notes *notes)
-{
-    struct launcher *launcher = ARENA_NEW(arena, struct launcher, 1);
-    launcher->arena = arena;
-    launcher->request = request;
-    launcher->notes = notes;
-    launcher->signal_fd = -1;
-    launcher->input = input_new(has_many_runs(request));
-    take_over_signals(launcher);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    return launcher;
-}
-
-void launcher_close(struct launcher *launcher)
-{
-    file_close(&launcher->signal_fd);
-    input_close(&launcher->input);
-    arena_release(&launcher->family.arena);
-}
-
-bool launcher_raise_file_limit(struct launcher *launcher)
-{
-    struct rlimit *given = &launcher->given_file_limit;
-    if (launcher->file_limit_raised || getrlimit(RLIMIT_NOFILE, given) != 0 ||
-        given->rlim_cur == given->rlim_max)
-        return false;
-    launcher->file_limit_raised = true;
-    return setrlimit(RLIMIT_NOFILE, &(struct rlimit){given->rlim_max, given->rlim_max}) == 0;
-}
-
 static bool redirect_to_null(int fd)
 {
     int null = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -72,24 +37,23 @@ static bool redirect_to_null(int fd)
 
 static bool set_streams(const struct launcher *launcher, int input_fd)
 {
-    const struct request *request = launcher->request;
+    const struct job *job = launcher->job;
     if (launcher->preparing ? !redirect_to_null(STDIN_FILENO)
                             : input_fd >= 0 && dup2(input_fd, STDIN_FILENO) < 0)
         return false;
-    if (request->no_command_output)
+    if (job->schedule.discards_output)
         return redirect_to_null(STDOUT_FILENO) && redirect_to_null(STDERR_FILENO);
-    bool results_own_stdout = !request->output.file && request->output.format != FORMAT_TEXT;
+    bool results_own_stdout = !job->output.file && job->output.format != FORMAT_TEXT;
     return !results_own_stdout || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
 }
 
 static bool restore_state(const struct launcher *launcher)
 {
-    const struct request *request = launcher->request;
+    const struct scope *scope = &launcher->job->scope;
     if (launcher->given_child_action.sa_handler == SIG_IGN)
         sigaction(SIGCHLD, &launcher->given_child_action, NULL);
-    if (launcher->file_limit_raised && setrlimit(RLIMIT_NOFILE, &launcher->given_file_limit) != 0)
-        return false;
-    return !request->pin_command || request->cpus.count == 0 || cpu_list_pin(&request->cpus);
+    return file_limit_restore() &&
+           (!scope->pins_command || scope->cpus.count == 0 || cpu_list_pin(&scope->cpus));
 }
 
 /* Tells the parent, through the gate, the errno of a failed exec, or minus that of a set-up. */
@@ -106,6 +70,7 @@ static _Noreturn void become_command(const struct child *child, const char *cons
         failure = launcher->obstacle;
     if (got == 1 && failure == 0) {
         sigprocmask(SIG_SETMASK, &launcher->given_mask, NULL);
+        stub_note_peak(&launcher->stub);
         /* execvp, unlike execv, runs a script without #! as a shell does. */
         execvp(child->program, (char *const *)argv);
         failure = errno;
@@ -136,31 +101,83 @@ static bool cannot_start(const char *name, struct error *error)
     return false;
 }
 
-static bool open_gate(struct launcher *launcher, int *ends)
+static bool open_gate(int *ends)
 {
     while (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        if (errno != EMFILE || !launcher_raise_file_limit(launcher))
+        if (errno != EMFILE || !file_limit_raise())
             return false;
     return true;
 }
 
-bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
-                 struct error *error)
+static void become_case(void *context, const struct command *command, int gate, int input_fd)
 {
-    *child = (struct child){.launcher = launcher, .name = argv[0], .gate = -1};
-    child->program = program_for(launcher, argv[0]);
+    struct child child = {.launcher = context, .gate = gate};
+    child.program = program_for(context, command->argv[0]);
+    become_command(&child, command->argv, input_fd);
+}
+
+static bool is_peak_memory(struct arena *arena, const char *name)
+{
+    return strcmp(spelling_of(arena, name).key, "max-rss") == 0;
+}
+
+static bool asks_for_peak_memory(const struct selection *selection)
+{
+    struct arena scratch = {0};
+    bool asks = false;
+    for (size_t i = 0; i < selection->events.count; i++)
+        asks |= is_peak_memory(&scratch, selection->events.items[i].name);
+    for (size_t i = 0; i < selection->metrics.count; i++)
+        for (size_t j = 0; j < selection->metrics.items[i].inputs.count; j++)
+            asks |= is_peak_memory(&scratch, selection->metrics.items[i].inputs.items[j]);
+    arena_release(&scratch);
+    return asks;
+}
+
+struct launcher *launcher_new(struct arena *arena, const struct job *job, struct notes *notes,
+                              struct error *error)
+{
+    struct launcher *launcher = ARENA_NEW(arena, struct launcher, 1);
+    launcher->arena = arena;
+    launcher->job = job;
+    launcher->notes = notes;
+    launcher->signal_fd = -1;
+    launcher->input = input_new(job_has_many_runs(job), notes);
+    take_over_signals(launcher);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (job->cases.count == 0 || !asks_for_peak_memory(&job->selection) ||
+        stub_start(&launcher->stub, become_case, launcher))
+        return launcher;
+    cannot_start(job->cases.items->argv[0], error);
+    return NULL;
+}
+
+void launcher_close(struct launcher *launcher)
+{
+    stub_stop(&launcher->stub);
+    file_close(&launcher->signal_fd);
+    input_close(&launcher->input);
+    arena_release(&launcher->family.arena);
+}
+
+static bool start(struct launcher *launcher, const struct command *command, bool by_stub,
+                  struct child *child, struct error *error)
+{
+    const char *name = command->argv[0];
+    *child = (struct child){launcher, name, program_for(launcher, name), .pid = -1, .gate = -1};
     family_meet_strangers(&launcher->family);
     int input_fd = -1;
     int ends[2] = {-1, -1};
     if (!launcher->preparing && !input_begin_run(&launcher->input, &input_fd, error))
         return false;
-    child->pid = open_gate(launcher, ends) ? fork() : -1;
+    if (open_gate(ends))
+        child->pid = by_stub ? stub_fork(&launcher->stub, command, ends[1], input_fd) : fork();
     if (child->pid == 0) {
         close(ends[0]);
         child->gate = ends[1];
-        become_command(child, argv, input_fd);
+        become_command(child, command->argv, input_fd);
     }
-    bool started = child->pid > 0 || cannot_start(argv[0], error);
+    bool started = child->pid > 0 || cannot_start(name, error);
     child->gate = ends[0];
     file_close(&ends[1]);
     file_close(&input_fd);
@@ -169,11 +186,25 @@ bool child_start(struct launcher *launcher, const char *const *argv, struct chil
     return started;
 }
 
+bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
+                 struct error *error)
+{
+    return start(launcher, &(struct command){.argv = argv}, false, child, error);
+}
+
+bool child_start_case(struct launcher *launcher, const struct command *command, struct child *child,
+                      struct error *error)
+{
+    return start(launcher, command, launcher->stub.pid > 0, child, error);
+}
+
 void child_cancel(struct child *child)
 {
     if (child->pid > 0) {
         kill(child->pid, SIGKILL);
-        waitpid(child->pid, NULL, 0);
+        /* One that is followed stops once more on its way out. */
+        for (int status = 0; waitpid(child->pid, &status, 0) > 0 && WIFSTOPPED(status);)
+            ptrace(PTRACE_DETACH, child->pid, NULL, NULL);
     }
     file_close(&child->gate);
     input_end_run(&child->launcher->input);
@@ -181,20 +212,23 @@ void child_cancel(struct child *child)
 
 bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error)
 {
-    if (!launcher->request->prepare) {
+    if (!launcher->job->schedule.prepare) {
         *outcome = (struct outcome){0};
         return true;
     }
     struct arena scratch = {0};
-    struct command command = shell_command(&scratch, launcher->request->prepare);
+    struct command command = shell_command(&scratch, launcher->job->schedule.prepare);
     launcher->preparing = true;
+    /* Its orphans, and theirs in turn, would pass for the command's. */
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
     struct child child;
     bool ran = child_start(launcher, command.argv, &child, error) &&
                child_wait(&child, NULL, outcome, error);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     launcher->preparing = false;
     arena_release(&scratch);
     if (!ran || outcome->exit_status == 0 || outcome->interrupted_by)
         return ran;
     return error_set(error, "--prepare failed with status %d: %s", outcome->exit_status,
-                     launcher->request->prepare);
+                     launcher->job->schedule.prepare);
 }

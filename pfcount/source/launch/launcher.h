@@ -7,21 +7,18 @@
 #include <poll.h>
 
 #include "base/notes.h"
-#include "pfcount/request/request.h"
-#include "pfcount/source/reading.h"
+#include "pfcount/job/job.h"
+#include "pfcount/measure/outcome.h"
 
 struct launcher;
 
-/* One per process. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP wait for child_wait. */
-struct launcher *launcher_new(struct arena *arena, const struct request *request,
-                              struct notes *notes);
+/* One per process, made while that is still small. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP wait for child_wait. */
+struct launcher *launcher_new(struct arena *arena, const struct job *job,
+                              struct notes *notes, struct error *error);
 void launcher_close(struct launcher *launcher);
 
 /* The signal that has asked pfcount to stop, during a run or since; or 0. */
 int launcher_interrupted(struct launcher *launcher);
-
-/* Raises the soft limit on open files, for pfcount alone. False if it is at the hard limit. */
-bool launcher_raise_file_limit(struct launcher *launcher);
 
 /* The file that exec would run for `name`; or NULL, with the outcome of a failed start. */
 const char *program_find(struct arena *arena, const char *name, struct outcome *outcome,
@@ -39,6 +36,9 @@ struct child {
 /* Forks a child that holds still before its exec. Follow with child_wait or child_cancel. */
 bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
                  struct error *error);
+/* The same, for one of the job's cases as it stands. */
+bool child_start_case(struct launcher *launcher, const struct command *command, struct child *child,
+                      struct error *error);
 void child_cancel(struct child *child);
 
 /* Work to do while waiting. Every member may be 0. */
@@ -52,7 +52,7 @@ struct wait_hooks {
      * come. Times are nanoseconds since the release. It may return WAKE_NEVER or WAIT_DONE.
      */
     uint64_t (*wake)(void *context, uint64_t elapsed);
-    /* Sees each wait status first, those of traced tasks too; true if it has dealt with it. */
+    /* Sees each wait status first, those of followed tasks too; true if it has dealt with it. */
     bool (*task_changed)(void *context, pid_t task, int status);
 };
 #define WAKE_NEVER UINT64_MAX

@@ -2,22 +2,20 @@
 #pragma once
 
 #include <signal.h>
-#include <sys/resource.h>
 
 #include "pfcount/source/launch/family.h"
 #include "pfcount/source/launch/input.h"
 #include "pfcount/source/launch/launcher.h"
+#include "pfcount/source/launch/stub.h"
 
 struct launcher {
     struct arena *arena;
-    const struct request *request;
+    const struct job *job;
     struct notes *notes;
 
     /* As pfcount was given them, for the command to get back. */
     sigset_t given_mask;
     struct sigaction given_child_action;
-    struct rlimit given_file_limit;
-    bool file_limit_raised;
 
     sigset_t awaited;
     int signal_fd; /* Opened once there is another descriptor to wait for. */
@@ -29,6 +27,7 @@ struct launcher {
     int obstacle;
     struct family family;
     struct input input;
+    struct stub stub;
 };
 
 /* The file to run; or NULL, with the errno that an exec should give. */

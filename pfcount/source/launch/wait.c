@@ -2,8 +2,11 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +39,7 @@ struct waiter {
     bool command_running;
     bool has_children;
     struct relatives orphans_told;
+    struct rusage children; /* While tasks are followed: RUSAGE_CHILDREN, at the last death. */
     int stop_signal; /* What the command was told to stop with, or 0. */
     /* Nanoseconds since the release. */
     uint64_t next_wake, timeout, grace_end;
@@ -61,23 +65,43 @@ static void add_usage(struct outcome *outcome, const struct rusage *usage)
     outcome->context_switches += (uint64_t)(usage->ru_nvcsw + usage->ru_nivcsw);
 }
 
+/*
+ * The end of a followed task is reported to pfcount too, with usage that its process or parent
+ * will report again. The kernel adds only true children to RUSAGE_CHILDREN.
+ */
+static bool was_own_child(struct waiter *waiter)
+{
+    struct rusage before = waiter->children;
+    getrusage(RUSAGE_CHILDREN, &waiter->children);
+    const struct rusage *now = &waiter->children;
+    return now->ru_minflt != before.ru_minflt || now->ru_nvcsw != before.ru_nvcsw ||
+           timercmp(&now->ru_utime, &before.ru_utime, !=) ||
+           timercmp(&now->ru_stime, &before.ru_stime, !=);
+}
+
 static void take_status(struct waiter *waiter, pid_t pid, int status, const struct rusage *usage)
 {
     const struct wait_hooks *hooks = &waiter->hooks;
+    const struct relatives *strangers = &waiter->launcher->family.strangers;
+    struct outcome *outcome = waiter->outcome;
+    bool is_command = waiter->command_running && pid == waiter->child->pid;
     if ((hooks->task_changed && hooks->task_changed(hooks->context, pid, status)) ||
-        WIFSTOPPED(status) || relatives_have(&waiter->launcher->family.strangers, pid))
+        WIFSTOPPED(status) || (hooks->task_changed && !was_own_child(waiter) && !is_command) ||
+        relatives_have(strangers, pid))
         return;
-    add_usage(waiter->outcome, usage);
-    if (waiter->command_running && pid == waiter->child->pid) {
+    add_usage(outcome, usage);
+    outcome->has_doubtful_orphan |= !is_command && strangers->count > 0;
+    if (is_command) {
         waiter->command_running = false;
-        waiter->outcome->exit_status =
-            WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        outcome->killed_by = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        outcome->exit_status =
+            outcome->killed_by ? STATUS_SIGNALLED + outcome->killed_by : WEXITSTATUS(status);
     }
     if (!waiter->command_running)
-        waiter->outcome->real_time = elapsed(waiter);
+        outcome->real_time = elapsed(waiter);
 }
 
-/* Traced tasks can keep this busy for ever, so it gives signals and timers their turn. */
+/* Followed tasks can keep this busy for ever, so it gives signals and timers their turn. */
 static void reap(struct waiter *waiter)
 {
     for (int turn = 0; turn < STATUSES_AT_ONCE; turn++) {
@@ -126,6 +150,9 @@ static void take_signal(struct waiter *waiter, const siginfo_t *signal)
         reap(waiter);
     if (!is_for_us(waiter->launcher, signal->si_signo))
         return;
+    /* The orphans of a --prepare that is stopped must be stopped too. */
+    if (waiter->launcher->preparing && asks_to_stop(signal->si_signo))
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
     /* A key on the terminal has reached the command too. */
     bool from_keyboard = signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP;
     if (waiter->command_running && !from_keyboard)
@@ -209,22 +236,21 @@ static void stop_orphans(struct waiter *waiter, struct relatives orphans)
 
 static void note_survivors(struct waiter *waiter, struct relatives survivors)
 {
-    const struct request *request = waiter->launcher->request;
+    const struct job *job = waiter->launcher->job;
     waiter->outcome->survivors = survivors.count;
-    if (waiter->launcher->preparing || request->system_wide || request->pid_count > 0 ||
-        request->no_inherit)
+    if (waiter->launcher->preparing || job->scope.target != TARGET_COMMAND || job->scope.first_task_only)
         return;
     notes_add(waiter->launcher->notes,
               "%zu descendant%s outlived the command (%s%s), so the counts are partial%s",
               survivors.count, text_plural(survivors.count), survivors.items[0].name,
               survivors.count > 1 ? ", ..." : "",
-              request->wait_all ? "" : "; --wait-all waits for descendants");
+              job->schedule.wait_all ? "" : "; --wait-all waits for descendants");
 }
 
 static bool waits_for_orphans(struct waiter *waiter)
 {
     const struct launcher *launcher = waiter->launcher;
-    bool wait_all = launcher->request->wait_all && !launcher->preparing && !waiter->stop_signal;
+    bool wait_all = launcher->job->schedule.wait_all && !launcher->preparing && !waiter->stop_signal;
     if (!waiter->has_children || (wait_all && launcher->family.strangers.count == 0))
         return waiter->has_children;
     struct arena scratch = {0};
@@ -265,14 +291,16 @@ static bool check_started(const struct child *child, int failure, struct outcome
 
 static void release(struct waiter *waiter)
 {
-    const struct request *request = waiter->launcher->request;
+    const struct job *job = waiter->launcher->job;
     struct child *child = waiter->child;
-    if (request->session_timeout && !waiter->launcher->preparing)
-        waiter->timeout = request->start_delay + request->session_timeout;
+    if (job->scope.timeout && !waiter->launcher->preparing)
+        waiter->timeout = job->scope.start_delay + job->scope.timeout;
     /* A Ctrl-C from before the fork has not reached the child. */
     waiter->stop_signal = launcher_interrupted(waiter->launcher);
     if (waiter->stop_signal && child->pid > 0)
         kill(child->pid, waiter->stop_signal);
+    if (waiter->hooks.task_changed)
+        getrusage(RUSAGE_CHILDREN, &waiter->children);
     child->started = clock_now();
     /* If this fails the child is dead, and its status will say so. */
     if (child->pid > 0)
@@ -305,6 +333,7 @@ bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outc
     arena_release(&waiter.arena);
     input_end_run(&child->launcher->input);
     outcome->interrupted_by = child->launcher->interrupted_by;
+    outcome->rss_before_exec = stub_peak(&child->launcher->stub);
     if (outcome->timed_out)
         outcome->exit_status = 0;
     if (child->pid <= 0)

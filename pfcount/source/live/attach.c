@@ -1,10 +1,13 @@
 /*
  * A thread born during the attach may or may not have inherited its parent's counters, and opening
- * more on it could count it twice. So an attach is good only if no thread appeared meanwhile.
+ * more on it could count it twice. So an attach is good only if, at some moment after it, every
+ * thread is one that was listed before. A listing alone cannot show that: it ends early when the
+ * thread that it has come to does.
  */
 #include "pfcount/source/live/attach.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -12,8 +15,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/file_limit.h"
 #include "base/host_file.h"
-#include "pfcount/source/live/exits.h"
 
 #define RETRY_TIME (500 * NS_PER_MS)
 #define SETTLE_TIME (200 * NS_PER_MS)
@@ -30,16 +33,20 @@ struct threads {
     size_t count;
 };
 
-static bool add_process(struct attachment *attachment, const struct counters *counters, pid_t task,
-                        struct error *error)
+static long status_field(const char *status, const char *label)
 {
-    const char *status = process_read(counters->arena, "/proc/%d/status", task);
-    const char *group = status ? strstr(status, "\nTgid:") : NULL;
+    const char *field = status ? strstr(status, label) : NULL;
+    return field ? strtol(field + strlen(label), NULL, 10) : 0;
+}
+
+static bool add_process(struct attachment *attachment, pid_t task, struct error *error)
+{
+    const char *status = process_read(attachment->ledger->arena, "/proc/%d/status", task);
+    pid_t pid = (pid_t)status_field(status, "\nTgid:");
     if (!status && errno != ENOENT && errno != ESRCH)
         return error_set(error, "cannot read /proc/%d/status: %s", task, strerror(errno));
-    if (!group)
+    if (pid == 0)
         return error_set(error, "there is no process %d", task);
-    pid_t pid = (pid_t)strtol(group + strlen("\nTgid:"), NULL, 10);
     for (size_t i = 0; i < attachment->count; i++)
         if (attachment->pids[i] == pid)
             return true;
@@ -56,19 +63,19 @@ static int by_tid(const void *a, const void *b)
     return ((const struct thread *)a)->tid - ((const struct thread *)b)->tid;
 }
 
-static bool was_named(const struct request *request, pid_t tid)
+static bool was_named(struct pids named, pid_t tid)
 {
-    for (size_t i = 0; i < request->pid_count; i++)
-        if (request->pids[i] == tid)
+    for (size_t i = 0; i < named.count; i++)
+        if (named.items[i] == tid)
             return true;
     return false;
 }
 
-static bool list_threads(struct arena *arena, const struct attachment *attachment,
-                         const struct request *request, struct threads *threads,
+static bool list_threads(struct attachment *attachment, struct threads *threads,
                          struct error *error)
 {
-    *threads = (struct threads){0};
+    const struct job *job = attachment->source->job;
+    struct arena *arena = &attachment->arena;
     for (size_t i = 0; i < attachment->count; i++) {
         struct strings tids;
         const char *folder = arena_printf(arena, "/proc/%d/task", attachment->pids[i]);
@@ -76,7 +83,7 @@ static bool list_threads(struct arena *arena, const struct attachment *attachmen
             return error_set(error, "cannot read %s: %s", folder, strerror(errno));
         for (size_t j = 0; j < tids.count; j++) {
             struct thread thread = {attachment->pids[i], (pid_t)strtol(tids.items[j], NULL, 10), 0};
-            if (!request->no_inherit || was_named(request, thread.tid))
+            if (!job->scope.first_task_only || was_named(job->pids, thread.tid))
                 *ARENA_PUSH(arena, threads->items, threads->count) = thread;
         }
     }
@@ -85,19 +92,33 @@ static bool list_threads(struct arena *arena, const struct attachment *attachmen
     return true;
 }
 
-static bool open_threads(struct counters *counters, struct threads threads, struct error *error)
+static struct account *account_for(struct attachment *attachment, const struct thread *thread)
 {
+    if (!attachment->source->job->by_task)
+        return attachment->ledger->total;
+    const char *name = process_read(&attachment->arena, "/proc/%d/comm", thread->tid);
+    struct point point = {0};
+    point.at[AXIS_TASK] = source_task(attachment->source, name, thread->pid, thread->tid);
+    return ledger_add_task(attachment->ledger, point);
+}
+
+static bool open_threads(struct attachment *attachment, struct threads threads, struct error *error)
+{
+    attachment->meters = ARENA_NEW(&attachment->arena, struct meter, threads.count);
     for (const struct thread *thread = threads.items; thread < threads.items + threads.count;
          thread++) {
-        struct target target = {.task = thread->tid, .cpu = -1};
-        if (counters->source->request->per_task) {
-            const char *name = process_read(counters->arena, "/proc/%d/comm", thread->tid);
-            target.place = task_place(counters->arena, name ? name : "?", thread->pid, thread->tid);
-        }
-        if (!counters_open(counters, target, error) && counters->open_errno != ESRCH)
+        struct meter *meter = &attachment->meters[attachment->meter_count];
+        struct target target = {.task = thread->tid,
+                                .cpu = -1,
+                                .inherits = !attachment->source->job->scope.first_task_only};
+        if (meter_open(meter, attachment->ledger, target, NULL, error)) {
+            meter->account = account_for(attachment, thread);
+            attachment->meter_count++;
+        } else if (meter->open_errno != ESRCH) {
             return false;
+        }
     }
-    return counters->targets.count > 0 || error_set(error, "the process has already ended");
+    return true;
 }
 
 static bool may_be_cloning(struct thread *thread)
@@ -133,50 +154,64 @@ static void let_clones_finish(struct arena *arena, struct threads threads)
     }
 }
 
-static bool has_newcomer(struct threads before, struct threads after)
+/* The listed threads that still exist were there when the kernel gave the number of all. */
+static bool are_all_threads(struct attachment *attachment, struct threads listed)
 {
-    for (size_t i = 0; i < after.count; i++)
-        if (!before.items ||
-            !bsearch(&after.items[i], before.items, before.count, sizeof *before.items, by_tid))
-            return true;
-    return false;
+    long unknown = 0;
+    for (size_t i = 0; i < attachment->count; i++) {
+        const char *status = process_read(&attachment->arena, "/proc/%d/status", attachment->pids[i]);
+        if (!status && errno != ENOENT && errno != ESRCH)
+            return false;
+        unknown += status_field(status, "\nThreads:");
+    }
+    for (size_t i = 0; i < listed.count; i++)
+        unknown -= tgkill(listed.items[i].pid, listed.items[i].tid, 0) == 0 || errno == EPERM;
+    return unknown == 0;
 }
 
-static bool try_attach(struct arena *arena, struct attachment *attachment,
-                       struct counters *counters, struct error *error)
+static void detach(struct attachment *attachment)
 {
-    const struct request *request = counters->source->request;
-    struct threads before;
-    struct threads after;
-    counters_close(counters);
-    if (!list_threads(arena, attachment, request, &before, error) ||
-        !open_threads(counters, before, error))
+    while (attachment->meter_count > 0)
+        meter_close(&attachment->meters[--attachment->meter_count]);
+    arena_release(&attachment->arena);
+}
+
+static bool try_attach(struct attachment *attachment, bool *is_whole, struct error *error)
+{
+    struct threads threads = {0};
+    bool first_task_only = attachment->source->job->scope.first_task_only;
+    detach(attachment);
+    attachment->ledger->accounts.count = 0;
+    if (!list_threads(attachment, &threads, error) || !open_threads(attachment, threads, error))
         return false;
-    let_clones_finish(arena, before);
-    if (!list_threads(arena, attachment, request, &after, error))
-        return false;
-    attachment->missed_threads = has_newcomer(before, after);
+    if (attachment->meter_count == 0 && (first_task_only || attachment_has_ended(attachment)))
+        return error_set(error, "the %s has already ended", first_task_only ? "thread" : "process");
+    if (!first_task_only)
+        let_clones_finish(&attachment->arena, threads);
+    *is_whole =
+        first_task_only || (attachment->meter_count > 0 && are_all_threads(attachment, threads));
     return true;
 }
 
-bool attach(struct attachment *attachment, struct counters *counters, struct error *error)
+bool attach(struct attachment *attachment, struct error *error)
 {
-    const struct request *request = counters->source->request;
-    attachment->exits = ARENA_NEW(counters->arena, struct pollfd, request->pid_count);
-    attachment->pids = ARENA_NEW(counters->arena, pid_t, request->pid_count);
+    struct pids named = attachment->source->job->pids;
+    attachment->exits = ARENA_NEW(attachment->ledger->arena, struct pollfd, named.count);
+    attachment->pids = ARENA_NEW(attachment->ledger->arena, pid_t, named.count);
     /* Reading /proc needs descriptors too, after the counters have taken theirs. */
-    launcher_raise_file_limit(counters->source->launcher);
-    for (size_t i = 0; i < request->pid_count; i++)
-        if (!add_process(attachment, counters, request->pids[i], error))
+    file_limit_raise();
+    for (size_t i = 0; i < named.count; i++)
+        if (!add_process(attachment, named.items[i], error))
             return false;
     uint64_t deadline = clock_now() + RETRY_TIME;
-    bool attached = false;
+    bool is_whole = false;
     do {
-        struct arena scratch = {0};
-        attached = try_attach(&scratch, attachment, counters, error);
-        arena_release(&scratch);
-    } while (attached && attachment->missed_threads && clock_now() < deadline);
-    return attached;
+        if (!try_attach(attachment, &is_whole, error))
+            return false;
+    } while (!is_whole && clock_now() < deadline);
+    if (!is_whole)
+        attachment->ledger->total->flaw = "threads were born during the attach";
+    return true;
 }
 
 bool attachment_has_ended(struct attachment *attachment)
@@ -193,6 +228,7 @@ bool attachment_has_ended(struct attachment *attachment)
 
 void attachment_close(struct attachment *attachment)
 {
+    detach(attachment);
     for (size_t i = 0; i < attachment->count; i++)
         file_close(&attachment->exits[i].fd);
 }

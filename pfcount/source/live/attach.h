@@ -1,16 +1,22 @@
-/* Opens counters on every thread of running processes. */
+/* Opens a meter on every thread of running processes. */
 #pragma once
 
 #include "pfcount/perf/meter.h"
+#include "pfcount/source/source.h"
 
 struct attachment {
+    const struct source *source;
+    struct ledger *ledger;
+
     struct pollfd *exits; /* One for each process; readable once it has ended. */
     pid_t *pids;
     size_t count;
-    bool missed_threads; /* Threads were born all through the attach, and some may be uncounted. */
+    struct arena arena; /* Of one attempt. */
+    struct meter *meters;
+    size_t meter_count;
 };
 
-/* Call before any other target is opened. */
-bool attach(struct attachment *attachment, struct counters *counters, struct error *error);
+/* The caller has set `source` and `ledger`, which has no other account yet. */
+bool attach(struct attachment *attachment, struct error *error);
 bool attachment_has_ended(struct attachment *attachment);
 void attachment_close(struct attachment *attachment);

@@ -1,15 +1,17 @@
 #include "pfcount/source/live/blind.h"
 
-#include <elf.h>
-#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/host_file.h"
+#include "pfcount/symbols/elf_file.h"
 
 /*
  * Resource usage also covers what counters never see: the time before exec, the switching of tasks,
@@ -43,16 +45,18 @@ static const char *why_exec_stops_counters(const char *program)
     return gains_capabilities ? "given capabilities" : NULL;
 }
 
-static uint64_t unseen_time_allowed(const struct outcome *outcome)
+/* Tasks and memory take no longer to release than to set up, which the counters do see. */
+static uint64_t unseen_time_allowed(const struct outcome *outcome, uint64_t followed_time)
 {
-    return UNSEEN_AT_START + UNSEEN_PER_FAULT * (outcome->minor_faults + outcome->major_faults) +
+    uint64_t to_release = UNSEEN_PER_FAULT * (outcome->minor_faults + outcome->major_faults) +
+                          UNSEEN_PER_MIB * (outcome->max_rss >> 20);
+    return UNSEEN_AT_START + MIN(to_release, followed_time) +
            UNSEEN_PER_SWITCH * outcome->context_switches +
-           UNSEEN_PER_MIB * (outcome->max_rss >> 20) +
            (outcome->user_time + outcome->system_time) / UNSEEN_FRACTION;
 }
 
-const char *gap_in_counts(const struct source *source, const char *program,
-                          const struct outcome *outcome, uint64_t followed_time)
+const char *blind_after_exec(const struct source *source, const char *program,
+                             const struct outcome *outcome, uint64_t followed_time)
 {
     uint64_t used_time = outcome->user_time + outcome->system_time;
     const char *property = followed_time < used_time / 2 ? why_exec_stops_counters(program) : NULL;
@@ -61,13 +65,10 @@ const char *gap_in_counts(const struct source *source, const char *program,
                   "%s is %s, so the kernel stopped the counters at its exec; run pfcount with the "
                   "same privileges",
                   program, property);
-        return "a setuid or other privileged exec stopped the counters";
+        return PRIVILEGED_EXEC_REASON;
     }
-    if (source->request->no_inherit)
-        return NULL;
-    if (outcome->survivors > 0)
-        return SURVIVOR_REASON;
-    if (used_time < followed_time + unseen_time_allowed(outcome))
+    if (source->job->scope.first_task_only || outcome->survivors > 0 ||
+        used_time < followed_time + unseen_time_allowed(outcome, followed_time))
         return NULL;
     notes_add(source->notes,
               "the command used CPU time that its counters did not see: the kernel stops them when "
@@ -75,29 +76,74 @@ const char *gap_in_counts(const struct source *source, const char *program,
     return "CPU time went uncounted, as after a setuid exec";
 }
 
-static bool is_position_independent(const char *program)
+static bool is_at_user_address(const struct roster *roster, size_t index)
 {
-    Elf32_Ehdr header;
-    int fd = open(program, O_RDONLY | O_CLOEXEC);
-    bool is_read = fd >= 0 && read(fd, &header, sizeof header) == sizeof header;
-    file_close(&fd);
-    return is_read && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type == ET_DYN;
+    const struct event *event = &roster->events.items[index];
+    return roster->entries[index].method == METHOD_COUNTER && event->kind == EVENT_BREAKPOINT &&
+           !event->symbol && event->encodings->config1 >> 63 == 0;
 }
 
-void gap_in_breakpoints(const struct source *source, const struct roster *roster,
-                        const char *program, const struct batch *batch, size_t first_reading)
+static bool was_silent(const struct batch *batch, size_t measure)
 {
-    bool *is_silent = ARENA_NEW(batch->arena, bool, source->quantities.count);
-    const struct reading *end = batch->readings + batch->reading_count;
-    for (const struct reading *reading = batch->readings + first_reading; reading < end; reading++)
-        is_silent[reading->quantity] |= reading->count.running > 0;
-    for (const struct reading *reading = batch->readings + first_reading; reading < end; reading++)
-        is_silent[reading->quantity] &= reading->count.raw == 0;
+    bool has_run = false;
+    for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
+         reading++) {
+        if (reading->measure == measure && reading->count.raw > 0)
+            return false;
+        has_run |= reading->measure == measure && reading->count.running > 0;
+    }
+    return has_run;
+}
+
+static void explain_silence(struct notes *notes, const struct event *event, const char *program)
+{
+    struct elf_file file;
+    GElf_Ehdr header;
+    if (!elf_file_open(&file, program))
+        return;
+    if (gelf_getehdr(file.elf, &header) && header.e_type == ET_DYN)
+        notes_add(notes,
+                  "%s was never hit, and %s is position-independent, so an address from nm "
+                  "means nothing in it; use mem:SYMBOL",
+                  event->name, program);
+    else if (!elf_file_maps(&file, event->encodings->config1, 0))
+        notes_add(notes, "%s was never hit, and %s has nothing at that address; use mem:SYMBOL",
+                  event->name, program);
+    elf_file_close(&file);
+}
+
+void blind_in_program(const struct source *source, const struct roster *roster, const char *program,
+                      const struct batch *batch)
+{
     for (size_t i = 0; i < roster->events.count; i++)
-        if (is_silent[i] && roster->events.items[i].kind == EVENT_BREAKPOINT &&
-            is_position_independent(program))
-            notes_add(source->notes,
-                      "%s was never hit, and %s is position-independent, so an address from nm "
-                      "means nothing in it; use mem:SYMBOL",
-                      roster->events.items[i].name, program);
+        if (is_at_user_address(roster, i) && was_silent(batch, i))
+            explain_silence(source->notes, &roster->events.items[i], program);
+}
+
+/* A process whose first thread has ended shows no mappings, and then nothing is known. */
+static bool may_map(pid_t pid, uint64_t address)
+{
+    struct arena scratch = {0};
+    char *line = process_read(&scratch, "/proc/%d/maps", pid);
+    bool may = !line || !*line;
+    for (; !may && line; line = strchr(line, '\n')) {
+        uint64_t start = strtoull(line, &line, 16);
+        may = *line == '-' && address >= start && address < strtoull(line + 1, NULL, 16);
+    }
+    arena_release(&scratch);
+    return may;
+}
+
+void blind_in_processes(const struct source *source, const struct roster *roster)
+{
+    struct pids pids = source->job->pids;
+    for (size_t i = 0; i < roster->events.count; i++) {
+        const struct event *event = &roster->events.items[i];
+        for (size_t j = 0; is_at_user_address(roster, i) && j < pids.count; j++)
+            if (!may_map(pids.items[j], event->encodings->config1))
+                notes_add(source->notes,
+                          "process %d has nothing mapped at the address of %s; in a "
+                          "position-independent program, add the start from /proc/%d/maps",
+                          pids.items[j], event->name, pids.items[j]);
+    }
 }

@@ -9,11 +9,6 @@
 
 #define CPUS "/sys/devices/system/cpu"
 
-bool target_is_task_on_one_cpu(const struct target *target)
-{
-    return target->task > 0 && target->cpu >= 0;
-}
-
 bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error)
 {
     const char *online = host_read(arena, CPUS "/online");
@@ -23,19 +18,19 @@ bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error
     return error_remedy(error, "mount sysfs");
 }
 
-static bool counted_cpus(struct arena *arena, const struct request *request, struct cpu_list *cpus,
+static bool counted_cpus(struct arena *arena, const struct scope *scope, struct cpu_list *cpus,
                          struct error *error)
 {
     if (!online_cpus(arena, cpus, error))
         return false;
-    for (size_t i = 0; i < request->cpus.count; i++) {
-        if (!cpu_list_has(cpus, request->cpus.cpus[i])) {
-            error_set(error, "--cpu-list: CPU %d is not online", request->cpus.cpus[i]);
+    for (size_t i = 0; i < scope->cpus.count; i++) {
+        if (!cpu_list_has(cpus, scope->cpus.cpus[i])) {
+            error_set(error, "--cpu-list: CPU %d is not online", scope->cpus.cpus[i]);
             return error_remedy(error, "choose among %s", host_read(arena, CPUS "/online"));
         }
     }
-    if (request->cpus.count > 0)
-        *cpus = request->cpus;
+    if (scope->cpus.count > 0)
+        *cpus = scope->cpus;
     return true;
 }
 
@@ -64,7 +59,7 @@ static bool stands_for_listed(struct arena *arena, int cpu, const struct cpu_lis
     return needed;
 }
 
-static bool *mark_uncore_cpus(struct arena *arena, const struct request *request,
+static bool *mark_uncore_cpus(struct arena *arena, const struct scope *scope,
                               const struct plan *plan)
 {
     bool *marked = NULL;
@@ -74,26 +69,25 @@ static bool *mark_uncore_cpus(struct arena *arena, const struct request *request
             const struct cpu_list *mask = &event->encodings[box].cpus;
             marked = marked ? marked : ARENA_NEW(arena, bool, MAX_CPUS);
             for (const int *cpu = mask->cpus; cpu < mask->cpus + mask->count; cpu++)
-                marked[*cpu] = marked[*cpu] || stands_for_listed(arena, *cpu, mask, &request->cpus);
+                marked[*cpu] = marked[*cpu] || stands_for_listed(arena, *cpu, mask, &scope->cpus);
         }
     }
     return marked;
 }
 
-bool targets_of_cpus(struct arena *arena, const struct request *request, const struct plan *plan,
+bool targets_of_cpus(struct arena *arena, const struct scope *scope, const struct plan *plan,
                      struct targets *targets, struct error *error)
 {
     struct cpu_list cpus = {0};
-    if (request->system_wide && !counted_cpus(arena, request, &cpus, error))
+    if (scope->target == TARGET_CPUS && !counted_cpus(arena, scope, &cpus, error))
         return false;
-    const bool *for_uncore = mark_uncore_cpus(arena, request, plan);
+    const bool *for_uncore = mark_uncore_cpus(arena, scope, plan);
     for (int cpu = 0; (for_uncore || cpus.count > 0) && cpu < MAX_CPUS; cpu++) {
         bool is_counted = cpu_list_has(&cpus, cpu);
         if (is_counted || (for_uncore && for_uncore[cpu]))
             *ARENA_PUSH(arena, targets->items, targets->count) = (struct target){
                 .task = -1,
                 .cpu = cpu,
-                .place = request->system_wide ? arena_printf(arena, "CPU%d", cpu) : NULL,
                 .uncore_only = !is_counted,
             };
     }

@@ -5,18 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "pfcount/perf/diagnosis.h"
+#include "pfcount/perf/host.h"
+#include "pfcount/source/live/cpus.h"
 
 enum {
     NAME_SIZE = 16,
-    MOST_PAGES = 64,
-    /* What a user may lock by default: so much for each CPU, and half of the rest. */
-    PAGES_PER_CPU = 128,
-    SHARED_PAGES = 1024,
+    /* Threads that end together can keep pfcount from running until all have. */
+    MOST_RING_BYTES = 2 << 20,
+    MOST_BYTES = 64 << 20,
+    /* What a user may lock by default for each CPU, beside RLIMIT_MEMLOCK. */
+    BYTES_PER_CPU = 512 << 10,
 };
 
 /* The kernel's records, each of which ends with its time. */
@@ -50,7 +54,7 @@ struct task_record {
     };
 };
 
-struct task {
+struct census_task {
     uint32_t pid, tid;
     char name[NAME_SIZE];
     struct count *counts;
@@ -59,15 +63,10 @@ struct task {
 struct census {
     struct arena *arena;
     size_t counter_count;
-    struct task *tasks;
+    struct census_task *tasks;
     size_t count;
     uint32_t *latest; /* For each tid, which the kernel reuses: its task's index plus one. */
 };
-
-const char *task_place(struct arena *arena, const char *name, pid_t pid, pid_t tid)
-{
-    return arena_printf(arena, "%s[%d/%d]", name, pid, tid);
-}
 
 static bool child_leaves_record(int fd)
 {
@@ -83,93 +82,99 @@ static bool child_leaves_record(int fd)
     return has_record;
 }
 
-bool tasks_are_reported(void)
+bool exits_are_reported(void)
 {
     struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
-    int not_inherited = perf_open(&attr, 0, -1, -1);
+    int not_inherited = perf_open_raising(&attr, 0, -1, -1);
     attr.inherit = attr.inherit_stat = 1;
-    int inherited = perf_open(&attr, 0, sched_getcpu(), -1);
+    int inherited = perf_open_raising(&attr, 0, sched_getcpu(), -1);
     bool are_reported = inherited >= 0 && child_leaves_record(inherited);
     file_close(&inherited);
     file_close(&not_inherited);
     return are_reported;
 }
 
-static bool add_ring(struct tasks *tasks, int fd, size_t pages, struct error *error)
+static bool add_ring(struct exits *exits, int fd, size_t pages, struct error *error)
 {
-    if (!ring_map(&tasks->rings[tasks->ring_count], fd, pages, error))
+    if (!ring_map(&exits->rings[exits->ring_count], fd, pages, error))
         return error_context(error, "cannot follow tasks");
-    tasks->fds[tasks->ring_count++] = (struct pollfd){.fd = fd, .events = POLLIN};
+    exits->fds[exits->ring_count++] = (struct pollfd){.fd = fd, .events = POLLIN};
     return true;
 }
 
-static int open_dummy(struct tasks *tasks, struct perf_event_attr attr, int cpu,
+static int open_dummy(struct exits *exits, struct perf_event_attr attr, int cpu,
                       struct error *error)
 {
-    const struct counters *counters = tasks->counters;
-    pid_t command = counters->targets.items[0].task;
-    int fd = perf_open_raising(counters->source->launcher, &attr, command, cpu, -1);
+    pid_t command = exits->meters->target.task;
+    int fd = perf_open_raising(&attr, command, cpu, -1);
     if (fd < 0) {
         diagnose_open(&dummy_event, command, errno, error);
         error_context(error, "cannot follow tasks");
     } else {
-        *ARENA_PUSH(counters->arena, tasks->own_fds, tasks->own_fd_count) = fd;
+        *ARENA_PUSH(exits->ledger->arena, exits->own_fds, exits->own_fd_count) = fd;
     }
     return fd;
 }
 
 static size_t pages_for_each(size_t ring_count, size_t cpu_count)
 {
-    size_t pages = MOST_PAGES;
-    while (pages > 1 && (pages + 1) * ring_count > PAGES_PER_CPU * cpu_count + SHARED_PAGES)
+    struct rlimit lockable = {0};
+    getrlimit(RLIMIT_MEMLOCK, &lockable);
+    size_t page = (size_t)getpagesize();
+    size_t room = BYTES_PER_CPU * cpu_count +
+                  (host_facts_read().privileged ? MOST_BYTES : MIN(lockable.rlim_cur, MOST_BYTES));
+    size_t pages = MOST_RING_BYTES / page;
+    while (pages > 1 && (pages + 1) * page * ring_count > room)
         pages /= 2;
     return pages;
 }
 
 /* The kernel serialises only one counter's records, so each counter needs a ring of its own. */
-static bool add_rings(struct tasks *tasks, const struct cpu_list *cpus, struct error *error)
+static bool add_rings(struct exits *exits, struct error *error)
 {
-    const struct counters *counters = tasks->counters;
-    size_t ring_count = counters->count + cpus->count;
-    size_t pages = pages_for_each(ring_count, cpus->count);
-    tasks->rings = ARENA_NEW(counters->arena, struct ring, ring_count);
-    tasks->fds = ARENA_NEW(counters->arena, struct pollfd, ring_count);
-    for (size_t i = 0; i < counters->count; i++)
-        if (!add_ring(tasks, counters->items[i].fd, pages, error))
-            return false;
+    size_t ring_count = exits->counter_count + exits->meter_count;
+    size_t pages = pages_for_each(ring_count, exits->meter_count);
+    struct meter *end = exits->meters + exits->meter_count;
+    exits->rings = ARENA_NEW(exits->ledger->arena, struct ring, ring_count);
+    exits->fds = ARENA_NEW(exits->ledger->arena, struct pollfd, ring_count);
+    for (const struct meter *meter = exits->meters; meter < end; meter++)
+        for (size_t i = 0; i < meter->count; i++)
+            if (!add_ring(exits, meter->counters[i].fd, pages, error))
+                return false;
     struct perf_event_attr births = perf_attr(&dummy_event, dummy_event.encodings);
-    births.inherit = !counters->source->request->no_inherit;
+    births.inherit = exits->meters->target.inherits;
     births.comm = births.task = births.sample_id_all = 1;
     births.sample_type = PERF_SAMPLE_TIME;
-    for (size_t i = 0; i < cpus->count; i++) {
-        int fd = open_dummy(tasks, births, cpus->cpus[i], error);
-        if (fd < 0 || !add_ring(tasks, fd, pages, error))
+    for (const struct meter *meter = exits->meters; meter < end; meter++) {
+        int fd = open_dummy(exits, births, meter->target.cpu, error);
+        if (fd < 0 || !add_ring(exits, fd, pages, error))
             return false;
     }
     return true;
 }
 
-bool tasks_open(struct tasks *tasks, struct counters *counters, pid_t command, struct error *error)
+bool exits_open(struct exits *exits, struct target command, struct error *error)
 {
     struct cpu_list cpus;
-    if (!online_cpus(counters->arena, &cpus, error))
+    if (!online_cpus(exits->ledger->arena, &cpus, error))
         return false;
+    exits->meters = ARENA_NEW(exits->ledger->arena, struct meter, cpus.count);
+    command.reports_exits = true;
     for (size_t i = 0; i < cpus.count; i++) {
-        struct target target = {.task = command, .cpu = cpus.cpus[i], .starts_at_exec = true};
-        if (!counters_open(counters, target, error))
+        command.cpu = cpus.cpus[i];
+        if (!meter_open(&exits->meters[i], exits->ledger, command, NULL, error))
             return false;
+        exits->counter_count += exits->meters[exits->meter_count++].count;
     }
-    *tasks = (struct tasks){
-        .counters = counters, .target_count = cpus.count, .counter_count = counters->count};
     /*
      * An event that is not inherited stops the kernel from swapping the first task's counters with
      * a child's, which corrupts the totals.
      */
-    return open_dummy(tasks, perf_attr(&dummy_event, dummy_event.encodings), -1, error) >= 0 &&
-           add_rings(tasks, &cpus, error);
+    return open_dummy(exits, perf_attr(&dummy_event, dummy_event.encodings), -1, error) >= 0 &&
+           add_rings(exits, error);
 }
 
-static void keep_record(struct tasks *tasks, size_t ring, const union raw_record *raw)
+static void keep_record(struct exits *exits, size_t ring, const union raw_record *raw)
 {
     struct task_record record = {.type = raw->header.type, .pid = raw->read.pid};
     record.tid = record.type == PERF_RECORD_FORK ? raw->fork.tid : raw->read.tid;
@@ -184,19 +189,19 @@ static void keep_record(struct tasks *tasks, size_t ring, const union raw_record
         return;
     }
     record.time = raw->words[raw->header.size / sizeof(uint64_t) - 1];
-    *ARENA_PUSH(tasks->counters->arena, tasks->records, tasks->record_count) = record;
+    *ARENA_PUSH(exits->ledger->arena, exits->records, exits->record_count) = record;
 }
 
-void tasks_drain(struct tasks *tasks)
+void exits_drain(struct exits *exits)
 {
     /* A ring whose tasks have all ended would wake the loop for ever. */
-    poll(tasks->fds, tasks->ring_count, 0);
-    for (size_t i = 0; i < tasks->ring_count; i++) {
-        if (tasks->fds[i].revents & POLLHUP)
-            tasks->fds[i].fd = -1;
+    poll(exits->fds, exits->ring_count, 0);
+    for (size_t i = 0; i < exits->ring_count; i++) {
+        if (exits->fds[i].revents & POLLHUP)
+            exits->fds[i].fd = -1;
         union raw_record raw;
-        while (ring_next(&tasks->rings[i], &raw, sizeof raw))
-            keep_record(tasks, i, &raw);
+        while (ring_next(&exits->rings[i], &raw, sizeof raw))
+            keep_record(exits, i, &raw);
     }
 }
 
@@ -207,9 +212,9 @@ static int by_time(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static struct task *add_task(struct census *census, uint32_t pid, uint32_t tid, const char *name)
+static struct census_task *add_task(struct census *census, uint32_t pid, uint32_t tid, const char *name)
 {
-    struct task task = {pid, tid, "",
+    struct census_task task = {pid, tid, "",
                         ARENA_NEW(census->arena, struct count, census->counter_count)};
     strncpy(task.name, name, NAME_SIZE - 1);
     *ARENA_PUSH(census->arena, census->tasks, census->count) = task;
@@ -217,7 +222,7 @@ static struct task *add_task(struct census *census, uint32_t pid, uint32_t tid, 
     return &census->tasks[census->count - 1];
 }
 
-static struct task *find_task(struct census *census, uint32_t pid, uint32_t tid)
+static struct census_task *find_task(struct census *census, uint32_t pid, uint32_t tid)
 {
     return census->latest[tid] ? &census->tasks[census->latest[tid] - 1]
                                : add_task(census, pid, tid, "?");
@@ -230,57 +235,80 @@ static void apply_record(struct census *census, const struct task_record *record
         add_task(census, record->pid, record->tid, parent ? census->tasks[parent - 1].name : "?");
         return;
     }
-    struct task *task = find_task(census, record->pid, record->tid);
+    struct census_task *task = find_task(census, record->pid, record->tid);
     if (record->type == PERF_RECORD_COMM)
         memcpy(task->name, record->name, NAME_SIZE - 1);
     else
         count_add(&task->counts[record->parent_or_counter], record->count);
 }
 
-static struct census take_census(struct tasks *tasks, const char *command_name)
+static struct census take_census(struct exits *exits, const char *command_name)
 {
-    const struct counters *counters = tasks->counters;
-    uint32_t first = (uint32_t)counters->targets.items[0].task;
+    struct arena *arena = exits->ledger->arena;
+    uint32_t first = (uint32_t)exits->meters->target.task;
     uint32_t highest = first;
-    for (size_t i = 0; i < tasks->record_count; i++)
-        highest = MAX(highest, MAX(tasks->records[i].tid, tasks->records[i].parent_or_counter));
-    struct census census = {counters->arena, tasks->counter_count, NULL, 0,
-                            ARENA_NEW(counters->arena, uint32_t, (size_t)highest + 1)};
+    for (size_t i = 0; i < exits->record_count; i++)
+        highest = MAX(highest, MAX(exits->records[i].tid, exits->records[i].parent_or_counter));
+    struct census census = {arena, exits->counter_count, NULL, 0,
+                            ARENA_NEW(arena, uint32_t, (size_t)highest + 1)};
     add_task(&census, first, first, command_name);
-    if (tasks->record_count > 0)
-        qsort(tasks->records, tasks->record_count, sizeof *tasks->records, by_time);
-    for (size_t i = 0; i < tasks->record_count; i++)
-        apply_record(&census, &tasks->records[i]);
+    if (exits->record_count > 0)
+        qsort(exits->records, exits->record_count, sizeof *exits->records, by_time);
+    for (size_t i = 0; i < exits->record_count; i++)
+        apply_record(&census, &exits->records[i]);
     return census;
 }
 
-bool tasks_add_readings(struct tasks *tasks, const struct roster *roster, const char *command_name,
-                        struct batch *batch)
+/* The first task sends no record: it is the total less the others. */
+static void deduce_first_task(const struct exits *exits, const struct census *census)
 {
-    struct census census = take_census(tasks, command_name);
-    /* The first task sends no record: it is the total less the others. */
-    for (size_t counter = 0; counter < tasks->counter_count; counter++) {
-        struct count others = {0};
-        for (size_t i = 1; i < census.count; i++)
-            count_add(&others, census.tasks[i].counts[counter]);
-        census.tasks[0].counts[counter] =
-            count_since(others, tasks->counters->items[counter].total);
+    size_t counter = 0;
+    for (const struct meter *meter = exits->meters; meter < exits->meters + exits->meter_count;
+         meter++) {
+        for (size_t i = 0; i < meter->count; i++, counter++) {
+            struct count others = {0};
+            for (size_t task = 1; task < census->count; task++)
+                count_add(&others, census->tasks[task].counts[counter]);
+            census->tasks[0].counts[counter] = count_since(others, meter->counters[i].total);
+        }
     }
-    for (const struct task *task = census.tasks; task < census.tasks + census.count; task++) {
-        const char *name = task_place(census.arena, task->name, (pid_t)task->pid, (pid_t)task->tid);
-        readings_add_task(tasks->counters, roster, task->counts, batch_add_place(batch, "%s", name),
-                          batch);
-    }
-    for (size_t i = 0; i < tasks->counter_count; i++)
-        if (tasks->rings[i].overflowed)
+}
+
+static void open_account(struct exits *exits, const struct census_task *task)
+{
+    struct point point = {0};
+    point.at[AXIS_TASK] =
+        source_task(exits->source, task->name, (pid_t)task->pid, (pid_t)task->tid);
+    struct account *account = ledger_add_task(exits->ledger, point);
+    const struct count *counts = task->counts;
+    for (size_t i = 0; i < exits->meter_count; counts += exits->meters[i++].count)
+        meter_share(&exits->meters[i], counts, account);
+}
+
+bool exits_settle(struct exits *exits, const char *command_name, struct error *error)
+{
+    /* Before the totals are read, so that the tasks' records never exceed them. */
+    exits_drain(exits);
+    for (size_t i = 0; i < exits->meter_count; i++)
+        if (!meter_read(&exits->meters[i], error))
             return false;
+    struct census census = take_census(exits, command_name);
+    deduce_first_task(exits, &census);
+    for (size_t i = 0; i < census.count; i++)
+        open_account(exits, &census.tasks[i]);
+    for (size_t i = 0; i < exits->ring_count; i++)
+        if (exits->rings[i].overflowed)
+            exits->ledger->total->flaw =
+                "tasks ended too fast to be told apart, and the first holds their counts";
     return true;
 }
 
-void tasks_close(struct tasks *tasks)
+void exits_close(struct exits *exits)
 {
-    for (size_t i = 0; i < tasks->ring_count; i++)
-        ring_unmap(&tasks->rings[i]);
-    for (size_t i = 0; i < tasks->own_fd_count; i++)
-        close(tasks->own_fds[i]);
+    for (size_t i = 0; i < exits->ring_count; i++)
+        ring_unmap(&exits->rings[i]);
+    for (size_t i = 0; i < exits->own_fd_count; i++)
+        close(exits->own_fds[i]);
+    for (size_t i = 0; i < exits->meter_count; i++)
+        meter_close(&exits->meters[i]);
 }

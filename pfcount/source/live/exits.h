@@ -4,13 +4,17 @@
  */
 #pragma once
 
+#include "pfcount/perf/meter.h"
 #include "pfcount/perf/ring.h"
-#include "pfcount/source/live/readings.h"
+#include "pfcount/source/source.h"
 
-struct tasks {
-    const struct counters *counters;
-    size_t target_count;
-    /* One for each counter on the command, then one for each CPU, for births and names. */
+struct exits {
+    const struct source *source;
+    struct ledger *ledger;
+
+    struct meter *meters; /* One for each CPU: only such counters can have a ring. */
+    size_t meter_count;
+    /* One for each counter of the meters, then one for each CPU, for births and names. */
     struct ring *rings;
     struct pollfd *fds;
     size_t ring_count;
@@ -22,15 +26,12 @@ struct tasks {
 };
 
 /* False on a kernel that leaves out the records of ended tasks, as Linux 6.1 does. */
-bool tasks_are_reported(void);
+bool exits_are_reported(void);
 
-/* Opens the counters on the command, before any other: only those for one CPU can have a ring. */
-bool tasks_open(struct tasks *tasks, struct counters *counters, pid_t command, struct error *error);
-void tasks_drain(struct tasks *tasks);
+/* The caller has set `source` and `ledger`. */
+bool exits_open(struct exits *exits, struct target command, struct error *error);
+void exits_drain(struct exits *exits);
 
-/* Returns false if records were lost, so that the first task holds counts of others. */
-bool tasks_add_readings(struct tasks *tasks, const struct roster *roster, const char *command_name,
-                        struct batch *batch);
-void tasks_close(struct tasks *tasks);
-
-const char *task_place(struct arena *arena, const char *name, pid_t pid, pid_t tid);
+/* Once the command has ended: reads the meters, and gives each task its account. */
+bool exits_settle(struct exits *exits, const char *command_name, struct error *error);
+void exits_close(struct exits *exits);

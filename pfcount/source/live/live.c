@@ -1,91 +1,206 @@
 /* Counting through perf_event: the events, their plan and their targets. */
 #include "pfcount/source/live/live.h"
 
+#include <sys/param.h>
+#include <unistd.h>
+
 #include "base/file.h"
+#include "base/file_limit.h"
 #include "pfcount/perf/diagnosis.h"
-#include "pfcount/perf/perf.h"
 #include "pfcount/perf/probe.h"
+#include "pfcount/source/follow/trap.h"
+#include "pfcount/source/live/exits.h"
 #include "pfcount/source/live/session.h"
 #include "pfcount/source/live/split_runs.h"
 
-const struct live *live_state(const struct source *source)
+struct live *live_state(const struct source *source)
 {
     return source->state;
 }
 
+bool live_follows_tasks(const struct live *live)
+{
+    return live->reach == REACH_SYMBOLS || live->reach == REACH_FOLLOW;
+}
+
+static bool find_landmarks(struct source *source, struct live *live, struct error *error)
+{
+    const struct job *job = source->job;
+    live->landmarks =
+        landmarks_make(source->arena, &job->scope.triggers, &live->roster.events, source->notes);
+    if (!landmarks_any(&live->landmarks))
+        return true;
+    if (machine_sampled_registers() == 0) {
+        error_set(error, "--function, code triggers and mem:SYMBOL work only on x86-64 and arm64");
+        return error_remedy(error, "count the whole command, or give mem: an address");
+    }
+    for (size_t i = 0; i < job->cases.count; i++)
+        if (!landmarks_check(&live->landmarks, &job->cases.items[i], error))
+            return false;
+    return true;
+}
+
+static struct metric_inputs counted_inputs(struct source *source, const struct roster *roster,
+                                           const struct metric *metric)
+{
+    struct metric_inputs inputs = {.name = metric->name};
+    struct measure bound = {0};
+    measure_bind(source->arena, &source->measures, &bound, metric);
+    for (size_t i = 0; i < metric->inputs.count; i++)
+        if (bound.inputs[i] < roster->events.count)
+            event_refs_add(source->arena, &inputs.events, &roster->events.items[bound.inputs[i]]);
+    return inputs;
+}
+
 static bool make_plan(struct source *source, struct live *live, struct error *error)
 {
-    const struct request *request = source->request;
+    const struct job *job = source->job;
+    const struct metrics *metrics = &job->selection.metrics;
     struct event_refs events = {0};
-    bool on_paper = request->mode == MODE_PLAN && request->pmu;
-    for (size_t i = 0; i < live->roster.events.count; i++) {
-        if (live->roster.entries[i].method == METHOD_COUNTER) {
+    for (size_t i = 0; i < live->roster.events.count; i++)
+        if (live->roster.entries[i].method == METHOD_COUNTER)
             event_refs_add(source->arena, &events, &live->roster.events.items[i]);
-            on_paper |= live->roster.events.items[i].foreign_model != NULL;
-        }
-    }
-    struct planner planner = {source->arena,
-                              request,
-                              &source->selection->metrics,
-                              source->notes,
-                              on_paper ? NULL : probe_together,
-                              source};
+    struct metric_inputs *inputs = ARENA_NEW(source->arena, struct metric_inputs, metrics->count);
+    for (size_t i = 0; i < metrics->count; i++)
+        inputs[i] = counted_inputs(source, &live->roster, &metrics->items[i]);
+    bool on_cpus = job->scope.target == TARGET_CPUS;
+    struct planner planner = {
+        .arena = source->arena,
+        .split = job->split,
+        .is_shown = job->shows_plan,
+        .metrics = inputs,
+        .metric_count = metrics->count,
+        .notes = source->notes,
+        .trial = live->roster.foreign_model ? NULL : probe_together,
+        .trial_context = &on_cpus,
+    };
     return plan_make(&planner, events, &live->plan, error);
 }
 
-static bool check_per_task(const struct source *source, const struct plan *plan,
-                           struct error *error)
+/* Spots like those that a task's traps will take. Nothing is mapped so low, so they never fire. */
+static size_t trap_spots(const struct landmarks *landmarks, const struct triggers *triggers,
+                         struct spot *spots)
 {
-    const struct request *request = source->request;
-    if (request->per_task && request->pid_count > 0 && !request->no_inherit)
-        notes_add(source->notes, "a task born after the attach is in the row of its creator");
-    if (!request->per_task || request->pid_count > 0)
-        return true;
-    if (request->start_delay)
-        return error_set(error, "--per-task cannot be used with --trigger-start-delay: the kernel "
-                                "reports each task's whole life");
-    if (plan->turn_count <= 1)
-        return true;
-    error_set(error, "--per-task cannot follow sets that pfcount switches itself");
-    return error_remedy(error, "leave out --switch-timeout, or count fewer breakpoints");
+    const struct frame frame = {.sp = 64, .return_address = 64};
+    size_t count = triggers->function ? machine_return_spots(&frame, spots) : 0;
+    size_t entries = MAX(landmarks->items[LANDMARK_START].most_entries,
+                         landmarks->items[LANDMARK_STOP].most_entries);
+    while (count < MAX(entries, 1))
+        spots[count++] = (struct spot){.address = frame.return_address};
+    return count;
 }
 
-/* The first per-task event after a pause costs the kernel up to 20 ms; an open one prevents that.
- */
-static void keep_warm(const struct source *source, struct live *live)
+static bool has_room_for_breakpoints(const struct roster *roster, struct error *error)
 {
-    if (source->request->repeat == 1 && source->request->command_count < 2 &&
-        live->plan.run_count == 1)
-        return;
+    for (size_t i = 0; i < roster->events.count; i++) {
+        const struct event *event = &roster->events.items[i];
+        if (event->kind == EVENT_BREAKPOINT && roster->entries[i].method == METHOD_COUNTER &&
+            event_probe(event, error) != QUALITY_EXACT)
+            return error_context(error, "cannot count %s beside the traps", event->name);
+    }
+    return true;
+}
+
+/* The kernel is asked what fits while pfcount holds as many debug registers as the traps will. */
+static bool plan_beside_traps(struct source *source, struct live *live, struct error *error)
+{
+    struct spot spots[MAX_ENTRIES];
+    struct trap traps[MAX_ENTRIES] = {0};
+    size_t count = trap_spots(&live->landmarks, &source->job->scope.triggers, spots);
+    bool planned = true;
+    for (size_t i = 0; i < count && planned; i++)
+        planned = trap_arm(&traps[i], getpid(), spots[i], error);
+    planned = planned && has_room_for_breakpoints(&live->roster, error) &&
+              make_plan(source, live, error);
+    for (size_t i = 0; i < count; i++)
+        trap_close(&traps[i]);
+    return planned;
+}
+
+static bool plan_counters(struct source *source, struct live *live, struct error *error)
+{
+    if (!triggers_any(&source->job->scope.triggers)) {
+        /* Symbols that take turns leave no slot free for the trap that waits for libraries. */
+        return make_plan(source, live, error) &&
+               (live->plan.turn_count <= 1 || !landmarks_any(&live->landmarks) ||
+                plan_beside_traps(source, live, error));
+    }
+    if (!plan_beside_traps(source, live, error))
+        return false;
+    if (live->plan.turn_count <= 1)
+        return true;
+    error_set(error, "the CPU's breakpoint slots are used up, and turns would be longer than calls");
+    return error_remedy(error, TRAP_SLOT_REMEDY);
+}
+
+/* The kernel's records tell only of a task's whole life, and only once that has ended. */
+static enum reach choose_reach(const struct job *job, const struct live *live)
+{
+    bool has_symbols = landmarks_any(&live->landmarks);
+    if (job->scope.target != TARGET_COMMAND)
+        return REACH_NONE;
+    if (triggers_any(&job->scope.triggers))
+        return REACH_FOLLOW;
+    if (!job->by_task)
+        return has_symbols ? REACH_SYMBOLS : REACH_INHERIT;
+    bool records_will_do = !has_symbols && !job->interval && !job->scope.start_delay &&
+                           live->plan.turn_count <= 1 && exits_are_reported();
+    return records_will_do ? REACH_EXITS : REACH_FOLLOW;
+}
+
+/* The first per-task event after a pause costs the kernel up to 20 ms; an open one stops that. */
+static void keep_warm(const struct job *job, struct live *live)
+{
     struct error unused;
-    probe_open(NULL, &dummy_event, &live->keep_warm_fd, &unused);
+    if (job->schedule.repeat > 1 || job->cases.count > 1 || live->plan.run_count > 1)
+        probe_open(&dummy_event, false, &live->keep_warm_fd, &unused);
 }
 
 static bool live_open(struct source *source, struct error *error)
 {
+    const struct job *job = source->job;
     struct live *live = ARENA_NEW(source->arena, struct live, 1);
     live->keep_warm_fd = -1;
     source->state = live;
-    if (!roster_make(source, &live->roster, error) || !make_plan(source, live, error))
+    if (!roster_make(source, &live->roster, error) || !find_landmarks(source, live, error) ||
+        !plan_counters(source, live, error))
         return false;
-    if (source->request->mode == MODE_PLAN)
+    live->reach = choose_reach(job, live);
+    if (live->roster.foreign_model)
         return true;
-    keep_warm(source, live);
-    return check_per_task(source, &live->plan, error) &&
-           targets_of_cpus(source->arena, source->request, &live->plan, &live->cpus, error);
+    if (job->by_task && job->scope.target == TARGET_PROCESSES && !job->scope.first_task_only)
+        notes_add(source->notes, "a task born after the attach is in the row of its creator");
+    /* Reading /proc needs descriptors too, after the counters have taken theirs. */
+    if (live_follows_tasks(live))
+        file_limit_raise();
+    keep_warm(job, live);
+    return targets_of_cpus(source->arena, &job->scope, &live->plan, &live->cpus, error) &&
+           (!landmarks_any(&live->landmarks) || guard_start(&live->guard, error));
+}
+
+bool live_rehearse(const struct source *source, struct error *error)
+{
+    const struct live *live = live_state(source);
+    if (live->roster.foreign_model)
+        notes_add(source->notes, "this plan is for %s, and cannot be run on this CPU",
+                  live->roster.foreign_model);
+    for (size_t run = 0; !live->roster.foreign_model && run < live->plan.run_count; run++)
+        if (!session_rehearse(source, run, error))
+            return false;
+    return true;
 }
 
 static void note_watchdog(const struct source *source, const struct batch *batch)
 {
-    const struct roster *roster = &live_state(source)->roster;
-    for (size_t i = 0; i < batch->reading_count; i++) {
+    const struct events *events = &live_state(source)->roster.events;
+    for (size_t i = 0; i < batch->count; i++) {
         const struct reading *reading = &batch->readings[i];
-        const struct event *event = &roster->events.items[reading->quantity];
-        if (event->kind != EVENT_CORE || reading->count.running >= reading->count.enabled)
+        if (reading->count.running >= reading->count.enabled ||
+            events->items[reading->measure].kind != EVENT_CORE)
             continue;
         struct error why;
         error_set(&why, "hardware events took turns");
-        diagnose_watchdog(event, &why);
+        diagnose_watchdog(&events->items[reading->measure], &why);
         if (why.remedy[0])
             notes_add(source->notes, "%s", error_text(batch->arena, &why));
         return;
@@ -95,20 +210,28 @@ static void note_watchdog(const struct source *source, const struct batch *batch
 static bool live_run(struct source *source, const struct command *command, struct batch *batch,
                      struct outcome *outcome, struct error *error)
 {
-    const struct live *live = source->state;
-    if (!(live->plan.run_count > 1 ? split_runs_count(source, command, batch, outcome, error)
-                                   : session_run(source, command, 0, batch, outcome, error)))
+    if (!(live_state(source)->plan.run_count > 1
+              ? split_runs_count(source, command, batch, outcome, error)
+              : session_run(source, command, 0, batch, outcome, error)))
         return false;
     note_watchdog(source, batch);
-    roster_read_usage(&live->roster, outcome, batch);
     return true;
 }
 
 static void live_close(struct source *source)
 {
-    struct live *live = source->state;
+    struct live *live = live_state(source);
+    guard_stop(&live->guard);
     roster_close(&live->roster);
     file_close(&live->keep_warm_fd);
 }
 
-const struct source_ops live_source = {"live", live_open, live_run, live_close};
+const struct source_ops live_source = {
+    .name = "live",
+    .abilities = CAN_CHOOSE_EVENTS | CAN_RUN_COMMANDS | CAN_PLAN | CAN_COUNT_CPUS | CAN_ATTACH |
+                 CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_COUNT_FUNCTION |
+                 CAN_TRIGGER,
+    .open = live_open,
+    .run = live_run,
+    .close = live_close,
+};

@@ -1,15 +1,34 @@
 /* The state of live_source between runs. */
 #pragma once
 
+#include "pfcount/source/follow/guard.h"
+#include "pfcount/source/follow/landmark.h"
 #include "pfcount/source/live/cpus.h"
 #include "pfcount/source/live/roster.h"
+
+/* How the counters get to a launched command's tasks. */
+enum reach {
+    REACH_NONE,    /* They are on whole CPUs, or on running processes. */
+    REACH_INHERIT, /* The kernel hands them down, and sums them. */
+    REACH_EXITS,   /* It also reports each task's share when that ends. */
+    REACH_SYMBOLS, /* Inherited, but pfcount follows the tasks to open those at symbols. */
+    REACH_FOLLOW,  /* pfcount follows the tasks, and opens all counters on each. */
+};
 
 struct live {
     struct roster roster;
     struct plan plan;
     struct targets cpus;
+    enum reach reach;
+    struct landmarks landmarks;
+    struct guard guard;
     int keep_warm_fd;
 };
 
 /* Of a live_source that is open. */
-const struct live *live_state(const struct source *source);
+struct live *live_state(const struct source *source);
+
+bool live_follows_tasks(const struct live *live);
+
+/* Sets up each run of the plan as far as the release of the command, and takes it down again. */
+bool live_rehearse(const struct source *source, struct error *error);

@@ -18,19 +18,15 @@ struct roster_entry {
     int held_fd;
 };
 
-/* entries[i], events.items[i] and source->quantities.items[i] describe the same event. */
+/* entries[i], events.items[i] and the source's measure i describe the same event. */
 struct roster {
     struct events events;
     struct roster_entry *entries;
+    const struct measure *calls; /* May be NULL. */
+    const char *foreign_model;   /* The other CPU that a plan is for, or NULL. */
 };
 
-/* Fills a zeroed roster and source->quantities, or refuses an event that cannot be counted. */
+/* Fills a zeroed roster and the source's measures, or refuses an event that cannot be counted. */
 bool roster_make(struct source *source, struct roster *roster, struct error *error);
-
-/* Adds a reading for each entry that is not METHOD_COUNTER. */
-void roster_read_usage(const struct roster *roster, const struct outcome *outcome,
-                       struct batch *batch);
-/* Adds a reading for duration_time, the only one of those that an interval has. */
-void roster_read_duration(const struct roster *roster, uint64_t duration, struct batch *batch);
 
 void roster_close(struct roster *roster);

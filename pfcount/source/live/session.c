@@ -5,122 +5,211 @@
 
 #include "base/clock.h"
 #include "pfcount/perf/turns.h"
+#include "pfcount/source/follow/follower.h"
 #include "pfcount/source/live/attach.h"
 #include "pfcount/source/live/blind.h"
 #include "pfcount/source/live/exits.h"
+#include "pfcount/source/live/marks.h"
+#include "pfcount/source/live/usage.h"
+
+#define FOLLOWER_TICK (100 * NS_PER_MS)
 
 struct session {
     const struct source *source;
-    const struct request *request;
-    const struct live *live;
+    const struct job *job;
+    struct live *live;
     struct error *error;
     bool failed;
+    struct arena arena;
     struct child child;
-    bool follows_child;
-    struct counters counters;
+    struct ledger ledger;
+
+    /* Whichever of these the job needs. */
+    struct meter inherited;
+    struct meter *on_cpus;
     struct attachment attachment;
-    struct tasks tasks;
+    struct exits exits;
+    struct window_rules rules;
+    struct follower follower;
+    struct meter usage_clock;
+    uint64_t stolen_before;
+
     /* Nanoseconds since the release, or WAKE_NEVER. */
-    uint64_t delay_end, next_turn, next_tick;
-    uint64_t last_tick;
+    uint64_t delay_end, next_turn, next_interval, next_tick;
+    uint64_t last_interval;
+    struct unreported unreported;
 };
 
-static bool open_counters(struct session *session)
+static struct target command_target(const struct session *session, enum plan_part part)
 {
-    const struct request *request = session->request;
-    struct counters *counters = &session->counters;
-    struct target child = {.task = session->child.pid, .cpu = -1, .starts_at_exec = true};
-    if (request->pid_count > 0 && !attach(&session->attachment, counters, session->error))
-        return false;
-    if (session->follows_child &&
-        !(request->per_task ? tasks_open(&session->tasks, counters, child.task, session->error)
-                            : counters_open(counters, child, session->error)))
-        return false;
-    for (size_t i = 0; i < session->live->cpus.count; i++)
-        if (!counters_open(counters, session->live->cpus.items[i], session->error))
+    return (struct target){.task = session->child.pid,
+                           .cpu = -1,
+                           .inherits = !session->job->scope.first_task_only,
+                           .starts_at_exec = true,
+                           .part = part};
+}
+
+static bool open_command(struct session *session)
+{
+    enum reach reach = session->live->reach;
+    if (reach == REACH_EXITS)
+        return exits_open(&session->exits, command_target(session, PART_ALL), session->error);
+    return (reach != REACH_INHERIT && reach != REACH_SYMBOLS) ||
+           meter_open(&session->inherited, &session->ledger, command_target(session, PART_PLAIN),
+                      session->ledger.total, session->error);
+}
+
+static bool open_cpus(struct session *session)
+{
+    const struct targets *cpus = &session->live->cpus;
+    session->on_cpus = ARENA_NEW(&session->arena, struct meter, cpus->count);
+    for (size_t i = 0; i < cpus->count; i++) {
+        struct point point = {0};
+        if (session->job->scope.target == TARGET_CPUS)
+            point.at[AXIS_CPU] = coordinate_of((size_t)cpus->items[i].cpu);
+        if (!meter_open(&session->on_cpus[i], &session->ledger, cpus->items[i],
+                        ledger_add_cpu(&session->ledger, point), session->error))
             return false;
-    bool all_start_at_exec = session->follows_child && session->live->cpus.count == 0;
-    return turns_check(counters, session->error) &&
-           (all_start_at_exec || counters_restart(counters, session->error));
-}
-
-static void mark(const struct session *session, struct batch *batch, size_t first_reading,
-                 enum quality quality, const char *reason)
-{
-    for (size_t i = first_reading; i < batch->reading_count; i++) {
-        struct reading *reading = &batch->readings[i];
-        bool follows_tasks =
-            session->live->roster.events.items[reading->quantity].kind != EVENT_UNCORE;
-        if (follows_tasks || !quality_has_value(quality))
-            reading_weaken(reading, quality, reason);
     }
+    return true;
 }
 
-static void mark_missed_threads(const struct session *session, struct batch *batch)
+/* Where perf_event is denied, the resource usage goes unchecked. */
+static void open_usage_clock(struct session *session)
 {
-    if (session->attachment.missed_threads)
-        mark(session, batch, 0, QUALITY_PARTIAL, "threads were born during the attach");
+    struct error unused;
+    if (usage_is_needed(&session->live->roster) && !session->job->scope.first_task_only &&
+        meter_open(&session->usage_clock, &session->ledger, command_target(session, PART_CLOCK),
+                   session->ledger.total, &unused))
+        session->stolen_before = usage_stolen_time();
+}
+
+static bool follow(struct session *session)
+{
+    struct live *live = session->live;
+    landmarks_begin_run(&live->landmarks, &live->plan, session->ledger.run);
+    session->rules = (struct window_rules){session->source, &live->landmarks, &session->ledger,
+                                           live->reach == REACH_FOLLOW ? PART_ALL : PART_SYMBOLS,
+                                           session->inherited.count > 0};
+    session->follower = (struct follower){.rules = &session->rules, .guard = &live->guard};
+    return follower_seize(&session->follower, session->child.pid, session->error);
+}
+
+static bool restart(struct session *session)
+{
+    bool is_read = meters_read(&session->ledger, session->error);
+    ledger_restart(&session->ledger);
+    return is_read;
+}
+
+static bool open_meters(struct session *session)
+{
+    bool attaches = session->job->scope.target == TARGET_PROCESSES;
+    if ((attaches && !attach(&session->attachment, session->error)) || !open_command(session) ||
+        !open_cpus(session))
+        return false;
+    if (attaches)
+        blind_in_processes(session->source, &session->live->roster);
+    open_usage_clock(session);
+    bool all_start_at_exec = !attaches && session->live->cpus.count == 0;
+    return turns_check(&session->ledger, session->error) &&
+           (all_start_at_exec || restart(session)) &&
+           (!live_follows_tasks(session->live) || follow(session));
+}
+
+static bool begin(struct session *session, const struct command *command)
+{
+    const struct source *source = session->source;
+    session->job = source->job;
+    session->live = live_state(source);
+    session->child = (struct child){.launcher = source->launcher, .gate = -1};
+    session->ledger.arena = &session->arena;
+    session->ledger.notes = source->notes;
+    session->ledger.events = &session->live->roster.events;
+    session->ledger.plan = &session->live->plan;
+    session->attachment = (struct attachment){.source = source, .ledger = &session->ledger};
+    session->exits = (struct exits){.source = source, .ledger = &session->ledger};
+    ledger_open(&session->ledger);
+    if (command && !child_start_case(source->launcher, command, &session->child, session->error))
+        return false;
+    if (open_meters(session))
+        return true;
+    child_cancel(&session->child);
+    return false;
+}
+
+static void end(struct session *session)
+{
+    exits_close(&session->exits);
+    attachment_close(&session->attachment);
+    while (session->ledger.meters)
+        meter_close(session->ledger.meters);
+    arena_release(&session->arena);
 }
 
 static void report_interval(struct session *session, uint64_t now)
 {
     struct arena scratch = {0};
     struct batch batch = {.arena = &scratch};
-    const struct roster *roster = &session->live->roster;
-    readings_add(&session->counters, roster, counts_in_interval(&scratch, &session->counters), 0,
-                 &batch);
-    mark_missed_threads(session, &batch);
-    roster_read_duration(roster, now - session->last_tick, &batch);
+    marks_read_interval(session->source, &session->ledger, &session->unreported, &batch);
+    usage_read_duration(&session->live->roster, now - session->last_interval, &batch);
     const struct source_listener *listener = &session->source->listener;
     if (listener->interval)
         listener->interval(listener->context, &batch, (double)now / (double)NS_PER_SECOND);
-    session->last_tick = now;
+    session->last_interval = now;
     arena_release(&scratch);
 }
 
-/* Ticks keep to a grid, so that they do not drift; one that is missed joins the next. */
-static uint64_t tick_after(const struct request *request, uint64_t now)
+/* Intervals keep to a grid, so that they do not drift; one that is missed joins the next. */
+static uint64_t interval_after(const struct job *job, uint64_t now)
 {
-    if (!request->print_interval)
+    if (!job->interval)
         return WAKE_NEVER;
-    return now + request->print_interval - (now - request->start_delay) % request->print_interval;
+    return now + job->interval - (now - job->scope.start_delay) % job->interval;
 }
 
-/* A tick at the timeout would leave only a sliver for the last interval. */
+/* An interval that ends at the timeout would leave only a sliver for the last. */
 static bool ends_at(const struct session *session, uint64_t now)
 {
-    const struct request *request = session->request;
-    return session->child.pid == 0 && request->session_timeout &&
-           now >= request->start_delay + request->session_timeout;
+    const struct scope *scope = &session->job->scope;
+    return session->child.pid == 0 && scope->timeout && now >= scope->start_delay + scope->timeout;
+}
+
+static bool take_turn(struct session *session)
+{
+    /* The exec would switch the first turn's counters on again. */
+    bool awaits_exec = live_follows_tasks(session->live) && !session->follower.command_started;
+    bool is_taken = awaits_exec || turns_advance(&session->ledger, session->error);
+    session->next_turn = clock_now() - session->child.started + session->live->plan.turn_length;
+    return is_taken;
 }
 
 static bool keep_appointments(struct session *session, uint64_t now)
 {
+    if (now >= session->next_tick) {
+        follower_tick(&session->follower);
+        session->next_tick = now + FOLLOWER_TICK;
+    }
     if (now >= session->delay_end) {
-        if (!counters_restart(&session->counters, session->error))
+        if (!restart(session))
             return false;
         session->delay_end = WAKE_NEVER;
-        session->last_tick = now;
+        session->last_interval = now;
     }
-    if (now >= session->next_tick && !ends_at(session, now)) {
-        if (!counters_update(&session->counters, session->error))
+    if (now >= session->next_interval && !ends_at(session, now)) {
+        if (!meters_read(&session->ledger, session->error))
             return false;
         report_interval(session, now);
-        session->next_tick = tick_after(session->request, now);
+        session->next_interval = interval_after(session->job, now);
     }
-    if (now >= session->next_turn) {
-        if (!turns_advance(&session->counters, session->error))
-            return false;
-        session->next_turn = clock_now() - session->child.started + session->live->plan.turn_length;
-    }
-    return true;
+    return now < session->next_turn || take_turn(session);
 }
 
 static uint64_t wake(void *context, uint64_t now)
 {
     struct session *session = context;
-    if (session->tasks.ring_count > 0)
-        tasks_drain(&session->tasks);
+    if (session->exits.ring_count > 0)
+        exits_drain(&session->exits);
     session->failed = session->failed || !keep_appointments(session, now);
     if (session->failed)
         return WAIT_DONE;
@@ -128,109 +217,109 @@ static uint64_t wake(void *context, uint64_t now)
         (session->source->listener.is_gone ||
          (session->attachment.count > 0 && attachment_has_ended(&session->attachment))))
         return WAIT_DONE;
-    return MIN(session->delay_end, MIN(session->next_tick, session->next_turn));
+    return MIN(MIN(session->delay_end, session->next_tick),
+               MIN(session->next_interval, session->next_turn));
+}
+
+static bool task_changed(void *context, pid_t task, int status)
+{
+    return follower_handle(&((struct session *)context)->follower, task, status);
 }
 
 static bool wait_for_end(struct session *session, struct outcome *outcome)
 {
-    const struct request *request = session->request;
     const struct plan *plan = &session->live->plan;
-    session->delay_end = request->start_delay ? request->start_delay : WAKE_NEVER;
-    session->next_tick = tick_after(request, request->start_delay);
+    uint64_t delay = session->job->scope.start_delay;
+    bool follows = live_follows_tasks(session->live);
+    session->delay_end = delay ? delay : WAKE_NEVER;
+    session->next_interval = interval_after(session->job, delay);
     session->next_turn = plan->turn_count > 1 ? plan->turn_length : WAKE_NEVER;
+    session->next_tick = follows ? FOLLOWER_TICK : WAKE_NEVER;
     struct wait_hooks hooks = {
         .context = session,
-        .after_exec = plan->turn_count > 1,
-        .fds = session->child.pid ? session->tasks.fds : session->attachment.exits,
-        .fd_count = session->child.pid ? session->tasks.ring_count : session->attachment.count,
+        .after_exec = plan->turn_count > 1 && !follows,
+        .fds = session->child.pid ? session->exits.fds : session->attachment.exits,
+        .fd_count = session->child.pid ? session->exits.ring_count : session->attachment.count,
         .wake = wake,
+        .task_changed = follows ? task_changed : NULL,
     };
-    return child_wait(&session->child, &hooks, outcome, session->error) && !session->failed;
+    bool ran = child_wait(&session->child, &hooks, outcome, session->error) && !session->failed;
+    if (follows)
+        follower_release(&session->follower);
+    return ran;
 }
 
-static void mark_gaps(const struct session *session, const struct outcome *outcome,
-                      struct batch *batch, size_t first_reading)
+static void find_unseen_work(struct session *session, const struct outcome *outcome)
 {
-    const struct counters *counters = &session->counters;
-    if (counters->count == 0 || counters->items[0].target != 0)
-        return;
-    uint64_t followed_time = 0;
-    for (size_t i = 0; i < counters->count; i++) {
-        const struct counter *counter = &counters->items[i];
-        if (counter->target < session->tasks.target_count)
-            followed_time += counter->group ? 0 : counter->last_read.running;
-        else if (counter->target == 0)
-            followed_time = MAX(followed_time, counter->last_read.enabled);
-    }
-    const char *reason =
-        gap_in_counts(session->source, session->child.program, outcome, followed_time);
-    if (reason)
-        mark(session, batch, first_reading, QUALITY_PARTIAL, reason);
-    gap_in_breakpoints(session->source, &session->live->roster, session->child.program, batch,
-                       first_reading);
+    struct account *total = session->ledger.total;
+    uint64_t followed_time = meter_time(&session->inherited);
+    for (size_t i = 0; i < session->exits.meter_count; i++)
+        followed_time += meter_time(&session->exits.meters[i]);
+    const char *flaw = NULL;
+    if (session->inherited.count > 0 || session->exits.meter_count > 0)
+        flaw = blind_after_exec(session->source, session->child.program, outcome, followed_time);
+    if (!flaw && outcome->survivors > 0 && !session->job->scope.first_task_only)
+        flaw = SURVIVOR_REASON;
+    total->flaw = flaw ? flaw : total->flaw;
 }
 
-static void add_totals(struct session *session, const struct outcome *outcome, struct batch *batch)
+static bool settle(struct session *session, const struct outcome *outcome)
+{
+    if ((session->exits.meter_count > 0 &&
+         !exits_settle(&session->exits, basename(session->child.name), session->error)) ||
+        !meters_read(&session->ledger, session->error) ||
+        (live_follows_tasks(session->live) &&
+         !window_check_landmarks(&session->rules, outcome, session->error)))
+        return false;
+    if (session->live->reach != REACH_NONE)
+        find_unseen_work(session, outcome);
+    return true;
+}
+
+static void read_totals(struct session *session, struct batch *batch, struct outcome *outcome)
 {
     const struct roster *roster = &session->live->roster;
-    size_t first_reading = batch->reading_count;
-    bool by_task = session->tasks.ring_count > 0;
-    if (by_task &&
-        !tasks_add_readings(&session->tasks, roster, basename(session->child.name), batch))
-        mark(session, batch, first_reading, QUALITY_PARTIAL,
-             "tasks ended too fast to be told apart, and the first holds their counts");
-    readings_add(&session->counters, roster, counts_in_total(batch->arena, &session->counters),
-                 session->tasks.target_count, batch);
-    mark_missed_threads(session, batch);
-    if (session->follows_child)
-        mark_gaps(session, outcome, batch, first_reading);
-    if (session->delay_end != WAKE_NEVER)
-        mark(session, batch, first_reading, QUALITY_NOT_COUNTED, "it ended before the start delay");
-}
-
-static bool count(struct session *session, struct batch *batch, struct outcome *outcome)
-{
-    if (!open_counters(session)) {
-        child_cancel(&session->child);
-        return false;
-    }
-    if (!wait_for_end(session, outcome))
-        return false;
-    /* Before the totals are read, so that the tasks' records never exceed them. */
-    if (session->tasks.ring_count > 0)
-        tasks_drain(&session->tasks);
-    if (!counters_update(&session->counters, session->error))
-        return false;
-    if (session->request->print_interval && session->delay_end == WAKE_NEVER)
-        report_interval(session, clock_now() - session->child.started);
-    add_totals(session, outcome, batch);
-    outcome->real_time -= MIN(outcome->real_time, session->request->start_delay);
-    return true;
+    size_t first = batch->count;
+    marks_read_run(session->source, &session->ledger, batch);
+    if (session->live->reach != REACH_NONE)
+        blind_in_program(session->source, roster, session->child.program,
+                         &(struct batch){NULL, batch->readings + first, batch->count - first});
+    struct usage_check check = {.first_task_only = session->job->scope.first_task_only,
+                                .followed_time = meter_time(&session->usage_clock)};
+    if (check.followed_time > 0)
+        check.stolen_time = usage_stolen_time() - session->stolen_before;
+    outcome->real_time -= MIN(outcome->real_time, session->job->scope.start_delay);
+    usage_read(roster, outcome, check, batch);
+    for (size_t i = first; session->delay_end != WAKE_NEVER && i < batch->count; i++)
+        reading_weaken(&batch->readings[i], QUALITY_NOT_COUNTED, "it ended before the start delay");
 }
 
 bool session_run(const struct source *source, const struct command *command, size_t run,
                  struct batch *batch, struct outcome *outcome, struct error *error)
 {
-    const struct request *request = source->request;
-    struct arena arena = {0};
-    struct session session = {
-        .source = source,
-        .request = request,
-        .live = live_state(source),
-        .error = error,
-        .child = {.launcher = source->launcher, .gate = -1},
-        .follows_child = command && !request->system_wide && request->pid_count == 0,
-        .counters = {.arena = &arena,
-                     .source = source,
-                     .plan = &live_state(source)->plan,
-                     .run = run},
-    };
+    struct session session = {.source = source, .error = error, .ledger.run = run};
     bool counted =
-        (!command || child_start(source->launcher, command->argv, &session.child, error)) &&
-        count(&session, batch, outcome);
-    tasks_close(&session.tasks);
-    attachment_close(&session.attachment);
-    counters_close(&session.counters);
-    arena_release(&arena);
+        begin(&session, command) && wait_for_end(&session, outcome) && settle(&session, outcome);
+    if (counted && source->job->interval && session.delay_end == WAKE_NEVER)
+        report_interval(&session, clock_now() - session.child.started);
+    if (counted)
+        read_totals(&session, batch, outcome);
+    end(&session);
     return counted;
+}
+
+bool session_rehearse(const struct source *source, size_t run, struct error *error)
+{
+    static const char *const argv[] = {"true", NULL};
+    static const struct command any_command = {.argv = argv};
+    const struct job *job = source->job;
+    const struct command *command = job->scope.target == TARGET_COMMAND ? &any_command : NULL;
+    struct session session = {.source = source, .error = error, .ledger.run = run};
+    bool begun = begin(&session, job->cases.count > 0 ? job->cases.items : command);
+    if (begun)
+        child_cancel(&session.child);
+    if (begun && live_follows_tasks(session.live))
+        follower_release(&session.follower);
+    end(&session);
+    return begun;
 }

@@ -6,3 +6,6 @@
 /* `run` is the set to count under --split runs. The readings are added to `batch`. */
 bool session_run(const struct source *source, const struct command *command, size_t run,
                  struct batch *batch, struct outcome *outcome, struct error *error);
+
+/* Does all that session_run would, short of releasing the command. */
+bool session_rehearse(const struct source *source, size_t run, struct error *error);

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "pfcount/source/live/session.h"
 
 /* The least and the most of something that is measured in every run. */
@@ -27,11 +28,11 @@ static void note_likeness(const struct source *source, struct range witnessed, s
     const struct plan *plan = &live_state(source)->plan;
     const struct event *witness = plan->witness;
     bool is_repeatable = witness && (witness->kind == EVENT_BREAKPOINT ||
-                                     metric_input_matches("instructions", witness->name));
+                                     text_equal(witness->canonical, "instructions"));
     /* Address randomisation alone moves page faults by a few, and load moves CPU time by much. */
     bool work_differs = differs(witnessed, is_repeatable ? 0.01 : 0.1, witness ? 0 : 20);
     const char *name = witness ? witness->name : "page-faults";
-    if (work_differs || source->request->repeat == 1)
+    if (work_differs || source->job->schedule.repeat == 1)
         notes_add(source->notes,
                   "%s: %s, counted in each of the %zu runs, ranged from %" PRIu64 " to %" PRIu64
                   "%s",
@@ -50,8 +51,8 @@ static uint64_t witnessed_in(const struct live *live, const struct batch *batch,
     if (!live->plan.witness)
         return outcome->minor_faults + outcome->major_faults;
     uint64_t sum = 0;
-    for (size_t i = first; i < batch->reading_count; i++)
-        if (&live->roster.events.items[batch->readings[i].quantity] == live->plan.witness)
+    for (size_t i = first; i < batch->count; i++)
+        if (&live->roster.events.items[batch->readings[i].measure] == live->plan.witness)
             sum += batch->readings[i].count.raw;
     return sum;
 }
@@ -60,12 +61,12 @@ static uint64_t witnessed_in(const struct live *live, const struct batch *batch,
 static void drop_repeated(struct batch *batch, size_t first, bool *is_read)
 {
     size_t kept = first;
-    for (size_t i = first; i < batch->reading_count; i++)
-        if (!is_read[batch->readings[i].quantity])
+    for (size_t i = first; i < batch->count; i++)
+        if (!is_read[batch->readings[i].measure])
             batch->readings[kept++] = batch->readings[i];
-    batch->reading_count = kept;
+    batch->count = kept;
     for (size_t i = first; i < kept; i++)
-        is_read[batch->readings[i].quantity] = true;
+        is_read[batch->readings[i].measure] = true;
 }
 
 static void add_unread(const struct roster *roster, const bool *is_read, struct batch *batch)
@@ -83,12 +84,12 @@ bool split_runs_count(struct source *source, const struct command *command, stru
                       struct outcome *first_outcome, struct error *error)
 {
     const struct live *live = source->state;
-    bool *is_read = ARENA_NEW(batch->arena, bool, live->roster.events.count);
+    bool *is_read = ARENA_NEW(batch->arena, bool, source->measures.count);
     struct range witnessed = {UINT64_MAX, 0};
     struct range time = {UINT64_MAX, 0};
     struct outcome outcome = {0};
     for (size_t run = 0; run < live->plan.run_count && !outcome_ends_runs(&outcome); run++) {
-        size_t first = batch->reading_count;
+        size_t first = batch->count;
         bool ran =
             (run == 0 || launcher_prepare(source->launcher, &outcome, error)) &&
             (outcome.interrupted_by || session_run(source, command, run, batch, &outcome, error));
@@ -96,11 +97,13 @@ bool split_runs_count(struct source *source, const struct command *command, stru
             *first_outcome = outcome;
         if (!ran)
             return false;
+        first_outcome->timed_out |= outcome.timed_out;
         widen(&witnessed, witnessed_in(live, batch, first, &outcome));
         widen(&time, outcome.user_time + outcome.system_time);
         drop_repeated(batch, first, is_read);
     }
     first_outcome->exit_status = outcome.exit_status;
+    first_outcome->killed_by = outcome.killed_by;
     first_outcome->interrupted_by = outcome.interrupted_by;
     if (outcome_ends_runs(&outcome))
         add_unread(&live->roster, is_read, batch);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "pfcount/source/step.h"
+#include "pfcount/measure/step.h"
 
 static bool fits(const struct registers *registers, uint64_t value)
 {

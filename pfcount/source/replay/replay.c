@@ -16,7 +16,8 @@ struct replay {
     size_t kind_column, time_column;
     struct registers registers;
     size_t *columns; /* For each counter. */
-    size_t *picks;   /* For each quantity: its counter, or one past the last for duration_time. */
+    size_t *picks;   /* For each measure: its counter, or one past the last for duration_time. */
+    size_t measure_count;
 
     bool needs_time;
     bool has_started;
@@ -24,17 +25,17 @@ struct replay {
     uint64_t elapsed;
     uint64_t interval_end;
     bool interval_is_open;
-    uint64_t *reported; /* For each quantity, the sum of its intervals. */
+    uint64_t *reported; /* For each measure, the sum of its intervals. */
 };
 
 static bool choose_width(const struct source *source, struct registers *registers,
                          struct error *error)
 {
     const struct cpu_model *model = source->model ? source->model : &generic_model;
-    unsigned width = source->request->counter_width;
+    unsigned width = source->job->input.counter_width;
     registers->bits = width ? width : model->counter_bits;
     registers->rollback_window = model->rollback_window;
-    registers->assume_wraps = source->request->assume_wraps;
+    registers->assume_wraps = source->job->input.assume_wraps;
     if (registers->bits == 0) {
         error_set(error, "the width of the log's counters is not known");
         return error_remedy(error, "give --counter-width BITS%s",
@@ -106,12 +107,13 @@ static bool select_counters(struct replay *replay, struct error *error)
     struct offer offer = {.giver = "the log", .names = names, .default_count = count};
     offer.count = count + (replay->time_column != NO_COLUMN);
     replay->picks = offer_select(source, &offer, error);
-    for (size_t i = 0; replay->picks && i < source->quantities.count; i++) {
+    replay->measure_count = source->measures.count;
+    for (size_t i = 0; replay->picks && i < replay->measure_count; i++) {
         if (replay->picks[i] < count) {
             replay->registers.counters[replay->picks[i]].wanted = true;
             note_caveats(source, names[replay->picks[i]]);
         } else if (replay->picks[i] == count) {
-            source->quantities.items[i].unit = "ns";
+            source->measures.items[i]->unit = "ns";
             replay->needs_time = true;
         }
     }
@@ -121,9 +123,9 @@ static bool select_counters(struct replay *replay, struct error *error)
 static bool prepare_intervals(struct replay *replay, struct error *error)
 {
     const struct source *source = replay->source;
-    replay->interval_end = source->request->print_interval;
+    replay->interval_end = source->job->interval;
     replay->needs_time |= replay->interval_end > 0;
-    replay->reported = ARENA_NEW(source->arena, uint64_t, source->quantities.count);
+    replay->reported = ARENA_NEW(source->arena, uint64_t, replay->measure_count);
     if (!replay->needs_time || replay->time_column != NO_COLUMN)
         return true;
     error_set(error, "--print-interval needs a log with a column named time");
@@ -148,10 +150,10 @@ static bool replay_open(struct source *source, struct error *error)
     return select_counters(replay, error) && prepare_intervals(replay, error);
 }
 
-static struct reading *add_total(const struct replay *replay, size_t quantity, struct batch *batch)
+static struct reading *add_total(const struct replay *replay, size_t measure, struct batch *batch)
 {
-    struct reading *reading = batch_add(batch, quantity);
-    size_t pick = replay->picks[quantity];
+    struct reading *reading = batch_add(batch, measure);
+    size_t pick = replay->picks[measure];
     if (pick == NOT_OFFERED) {
         reading->quality = QUALITY_UNSUPPORTED;
     } else if (pick == replay->registers.count) {
@@ -172,7 +174,7 @@ static void end_interval(struct replay *replay)
     const struct source *source = replay->source;
     struct arena scratch = {0};
     struct batch batch = {.arena = &scratch};
-    for (size_t i = 0; i < source->quantities.count; i++) {
+    for (size_t i = 0; i < replay->measure_count; i++) {
         struct count *count = &add_total(replay, i, &batch)->count;
         count->raw -= MIN(count->raw, replay->reported[i]);
         replay->reported[i] += count->raw;
@@ -181,7 +183,7 @@ static void end_interval(struct replay *replay)
         source->listener.interval(source->listener.context, &batch,
                                   (double)replay->elapsed / NS_PER_SECOND);
     arena_release(&scratch);
-    uint64_t length = source->request->print_interval;
+    uint64_t length = source->job->interval;
     replay->interval_end = (replay->elapsed / length + 1) * length;
     replay->interval_is_open = false;
 }
@@ -240,7 +242,7 @@ static bool replay_run(struct source *source, const struct command *command, str
     while (sheet_next_row(&replay->sheet, error)) {
         if (!take_row(replay, error))
             return false;
-        replay->interval_is_open = source->request->print_interval > 0;
+        replay->interval_is_open = source->job->interval > 0;
         if (replay->interval_is_open && replay->elapsed >= replay->interval_end)
             end_interval(replay);
     }
@@ -248,7 +250,7 @@ static bool replay_run(struct source *source, const struct command *command, str
         return false;
     if (replay->interval_is_open)
         end_interval(replay);
-    for (size_t i = 0; i < source->quantities.count; i++)
+    for (size_t i = 0; i < replay->measure_count; i++)
         add_total(replay, i, batch);
     registers_explain(&replay->registers, source->notes);
     return true;
@@ -261,4 +263,4 @@ static void replay_close(struct source *source)
         sheet_close(&replay->sheet);
 }
 
-const struct source_ops replay_source = {"replay", replay_open, replay_run, replay_close};
+const struct source_ops replay_source = {"replay", CAN_CHOOSE_EVENTS | CAN_KEEP_TIME, replay_open, replay_run, replay_close};

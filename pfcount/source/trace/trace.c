@@ -30,33 +30,28 @@ static const char *const event_names[EVENT_COUNT] = {
 
 struct trace {
     struct feed feed;
-    size_t *events; /* For each quantity. */
+    size_t *events; /* For each measure. */
+    size_t event_count;
 };
 
-static bool has_quantity(const struct source *source, const char *name)
-{
-    for (size_t i = 0; i < source->quantities.count; i++)
-        if (text_same(source->quantities.items[i].name, name))
-            return true;
-    return false;
-}
-
 /* A comparison with hardware explains its gap by events that -e need not name. */
-static void add_hidden_events(struct source *source, struct trace *trace, const size_t *picks)
+static void add_hidden_events(struct source *source, const struct offer *offer, struct trace *trace,
+                              const size_t *picks)
 {
-    struct quantities *quantities = &source->quantities;
-    trace->events = ARENA_NEW(source->arena, size_t, quantities->count + EVENT_COUNT);
-    for (size_t i = 0; i < quantities->count; i++) {
+    struct measures *measures = &source->measures;
+    trace->events = ARENA_NEW(source->arena, size_t, measures->count + EVENT_COUNT);
+    for (size_t i = 0; i < measures->count; i++) {
         trace->events[i] = picks[i];
-        quantities->items[i].may_be_missing |= source->selection->specs.count == 0;
+        measures->items[i]->may_be_missing |= selection_is_default(&source->job->selection);
     }
     for (size_t event = 0; event < EVENT_COUNT; event++) {
-        if (has_quantity(source, event_names[event]))
+        if (measures_labelled(measures, event_names[event]))
             continue;
-        trace->events[quantities->count] = event;
-        *ARENA_PUSH(source->arena, quantities->items, quantities->count) =
-            (struct quantity){.name = event_names[event], .hidden = true, .may_be_missing = true};
+        struct measure measure = offer_measure(source->arena, offer, event);
+        measure.hidden = measure.may_be_missing = true;
+        trace->events[measures_add(source->arena, measures, measure)->index] = event;
     }
+    trace->event_count = measures->count;
 }
 
 static bool trace_open(struct source *source, struct error *error)
@@ -75,7 +70,7 @@ static bool trace_open(struct source *source, struct error *error)
         return false;
     struct trace *trace = ARENA_NEW(source->arena, struct trace, 1);
     source->state = trace;
-    add_hidden_events(source, trace, picks);
+    add_hidden_events(source, &offer, trace, picks);
     return feed_open(&trace->feed, source, error);
 }
 
@@ -102,9 +97,9 @@ static const char *missing_lines(const uint64_t *counts, size_t event)
     return untraced ? "needs a trace made with -t load-store" : NULL;
 }
 
-static void add_reading(struct batch *batch, size_t quantity, size_t event, const uint64_t *counts)
+static void add_reading(struct batch *batch, size_t measure, size_t event, const uint64_t *counts)
 {
-    struct reading *reading = batch_add(batch, quantity);
+    struct reading *reading = batch_add(batch, measure);
     if (event == NOT_OFFERED) {
         reading->quality = QUALITY_UNSUPPORTED;
         return;
@@ -140,7 +135,7 @@ static bool trace_run(struct source *source, const struct command *command, stru
     if (counts.other_lines > 0)
         notes_add(source->notes, "took %" PRIu64 " line%s of %s for the program's own output",
                   counts.other_lines, text_plural(counts.other_lines), trace->feed.reader.label);
-    for (size_t i = 0; i < source->quantities.count; i++)
+    for (size_t i = 0; i < trace->event_count; i++)
         add_reading(batch, i, trace->events[i], counts.events);
     return true;
 }
@@ -152,4 +147,4 @@ static void trace_close(struct source *source)
         feed_close(&trace->feed);
 }
 
-const struct source_ops trace_source = {"trace", trace_open, trace_run, trace_close};
+const struct source_ops trace_source = {"trace", CAN_CHOOSE_EVENTS, trace_open, trace_run, trace_close};

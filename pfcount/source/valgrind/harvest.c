@@ -77,7 +77,7 @@ bool harvest_start(struct harvest *harvest, struct arena *arena, const struct se
     return error_remedy(error, "raise the limit on open files, or fs.inotify.max_user_instances");
 }
 
-static bool add_profile(struct harvest *harvest, const char *path, enum trigger *trigger)
+static bool add_profile(struct harvest *harvest, const char *path, enum dump_cause *trigger)
 {
     const struct setup *setup = harvest->setup;
     struct profile profile = {.by_callgrind = setup->by_callgrind, .functions = setup->functions};
@@ -110,7 +110,7 @@ static void take_early_profile(struct harvest *harvest, const char *name, pid_t 
 {
     struct arena scratch = {0};
     const char *path = arena_printf(&scratch, "%s/%s", harvest->folder, name);
-    enum trigger trigger = TRIGGER_NONE;
+    enum dump_cause trigger = TRIGGER_NONE;
     if (!add_profile(harvest, path, &trigger))
         mark(harvest, damaged);
     unlink(path);
@@ -178,7 +178,7 @@ static size_t take_last_files(struct harvest *harvest, DIR *folder, pid_t comman
         struct arena scratch = {0};
         const char *path = arena_printf(&scratch, "%s/%s", harvest->folder, entry->d_name);
         pid_t pid = 0;
-        enum trigger trigger = TRIGGER_NONE;
+        enum dump_cause trigger = TRIGGER_NONE;
         enum file_kind kind = classify(entry->d_name, &pid);
         if (kind == FILE_LOG)
             take_log(harvest, &scratch, path);

@@ -56,7 +56,7 @@ static bool take_totals(struct profile *profile, char *numbers)
     return profile->by_callgrind ? column > 0 : column > 0 && column == profile->column_count;
 }
 
-static enum trigger trigger_of(char *description)
+static enum dump_cause trigger_of(char *description)
 {
     const char *function = after(description, "--dump-before=");
     const struct wrapper *wrapper = profile_wrappers;

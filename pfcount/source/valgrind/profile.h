@@ -1,7 +1,10 @@
 /* The profiles that cachegrind and callgrind write. */
 #pragma once
 
-#include "pfcount/request/request.h"
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/strings.h"
 
 /* Valgrind's own events, by its names. */
 enum cost {
@@ -24,7 +27,7 @@ enum cost {
 #define COST(name) (1U << COST_##name)
 
 /* The function of the C library on whose entry callgrind wrote a profile. */
-enum trigger {
+enum dump_cause {
     TRIGGER_NONE,
     TRIGGER_FORK,
     TRIGGER_INNER_FORK, /* _Fork, which fork calls where the C library has both. */
@@ -35,7 +38,7 @@ enum trigger {
 
 struct wrapper {
     const char *name;
-    enum trigger trigger;
+    enum dump_cause trigger;
 };
 /* Ends with a zeroed item. */
 extern const struct wrapper profile_wrappers[];
@@ -52,7 +55,7 @@ struct profile {
     uint64_t costs[COST_COUNT];
     unsigned present; /* Bit N for costs[N]. */
     bool complete;
-    enum trigger trigger;
+    enum dump_cause trigger;
     bool clones_nest; /* One of `functions` called another, which switched the counting off. */
 
     enum cost columns[MAX_PROFILE_COLUMNS];

@@ -20,7 +20,7 @@ struct words {
 
 static void add(struct words words, const char *word)
 {
-    *ARENA_PUSH(words.arena, words.list->items, words.list->count) = word;
+    strings_add(words.arena, words.list, word);
 }
 
 const char *setup_find_valgrind(struct arena *arena, struct error *error)

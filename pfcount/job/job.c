@@ -1,0 +1,13 @@
+#include "pfcount/job/job.h"
+
+bool job_has_many_runs(const struct job *job)
+{
+    return job->cases.count > 0 &&
+           (job->schedule.repeat > 1 || job->schedule.warmup > 0 || job->cases.count > 1 ||
+            job->split.by == SPLIT_RUNS || job->reconciles);
+}
+
+bool selection_is_default(const struct selection *selection)
+{
+    return selection->events.count == 0 && selection->metrics.count == 0;
+}

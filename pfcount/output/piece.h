@@ -1,0 +1,14 @@
+/* Text that is gathered in memory, to be written whole. */
+#pragma once
+
+#include <stdio.h>
+
+struct piece {
+    FILE *stream;
+    char *bytes; /* Complete after piece_end. */
+    size_t size, room;
+};
+
+FILE *piece_begin(struct piece *piece);
+void piece_end(struct piece *piece);
+void piece_release(struct piece *piece);

@@ -1,0 +1,243 @@
+#include "pfcount/request/refusals.h"
+
+#include "pfcount/source/source.h"
+
+/* A list of options ends with NO_OPTION. */
+#define NO_OPTION OPTION_IDS
+#define OPTIONS(...) ((const enum option_id[]){__VA_ARGS__, NO_OPTION})
+#define LOOKUPS OPT_EVENT_INFO, OPT_LIST, OPT_LONG_LIST, OPT_HOST_INFO
+#define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT
+#define CPUS OPT_SYSTEM_WIDE, OPT_CPU_LIST
+#define CODE_TRIGGERS OPT_CODE_START, OPT_CODE_STOP, OPT_CODE_REPEAT
+#define NEED_A_COMMAND OPT_PIN_COMMAND, OPT_WAIT_ALL, OPT_NO_OUTPUT, OPT_PREPARE
+
+/* The options that take an ability, and what to do where the source lacks it. */
+static const struct {
+    enum ability ability;
+    const enum option_id *options;
+    const char *instead_of_simulating;
+    const char *instead_of_reading;
+} demands[] = {
+    {CAN_CHOOSE_EVENTS, OPTIONS(OPT_EVENTS, OPT_USER_LEVEL, OPT_KERNEL_LEVEL), NULL,
+     "choose the events and levels when you count; -m computes from those that were saved"},
+    {CAN_PLAN, OPTIONS(OPT_CHECK_EVENTS, OPT_SPLIT, OPT_SWITCH_TIMEOUT),
+     "a simulator counts all its events at once; use -v to see them",
+     "a file has no counters to share out; use -v to see its events"},
+    {CAN_COUNT_CPUS, OPTIONS(CPUS, OPT_PIN_COMMAND),
+     "count the CPUs live, or simulate just the command", NULL},
+    {CAN_ATTACH, OPTIONS(OPT_ATTACH), "attach live, or simulate the command that starts the process",
+     NULL},
+    {CAN_TELL_TASKS_APART, OPTIONS(OPT_PER_TASK, OPT_NO_INHERIT),
+     "count the tasks live, or simulate each program by itself", NULL},
+    {CAN_START_LATE, OPTIONS(OPT_START_DELAY), "use --function to leave out the start-up", NULL},
+    {CAN_KEEP_TIME, OPTIONS(OPT_PRINT_INTERVAL),
+     "count the intervals live, or use --function for one part of the run",
+     "take the intervals from a live count, or from --replay"},
+    {CAN_COUNT_FUNCTION, OPTIONS(OPT_FUNCTION),
+     "on this architecture Valgrind cannot tell when a function returns; count it live", NULL},
+    {CAN_TRIGGER, OPTIONS(CODE_TRIGGERS), "use --function, or count between the triggers live",
+     NULL},
+    {CAN_RUN_COMMANDS, OPTIONS(OPT_SHELL, NEED_A_COMMAND, OPT_SESSION_TIMEOUT, OPT_REPEAT, OPT_WARMUP),
+     NULL, NULL},
+};
+
+struct rule {
+    const enum option_id *subjects;
+    const enum option_id *others;
+    const char *instead;
+};
+
+/* No option of `subjects` goes with another of `others`. */
+static const struct rule exclusions[] = {
+    {OPTIONS(FILE_SOURCES), OPTIONS(FILE_SOURCES, OPT_SIMULATE, OPT_RECONCILE),
+     "save one with --format json, and give that to the other as its --baseline"},
+    {OPTIONS(OPT_SIMULATE), OPTIONS(OPT_RECONCILE), "use --reconcile alone, which simulates too"},
+    {OPTIONS(OPT_RECONCILE), OPTIONS(OPT_BASELINE, OPT_MAX_INCREASE),
+     "use --simulate to hold a simulation against a baseline"},
+    {OPTIONS(CPUS), OPTIONS(OPT_ATTACH, OPT_PER_TASK, OPT_NO_INHERIT),
+     "a CPU's count has every task in it; count tasks with a command or -p, and place them with "
+     "taskset"},
+    {OPTIONS(OPT_FUNCTION), OPTIONS(CODE_TRIGGERS),
+     "use --function alone for every call, or the triggers alone for one stretch"},
+    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(CPUS, OPT_ATTACH),
+     "let pfcount start the program, or count a breakpoint's hits with -e mem:ADDRESS:x"},
+    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(OPT_SWITCH_TIMEOUT),
+     "a turn may be longer than a call; use --split runs"},
+    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(OPT_START_DELAY),
+     "use --trigger-code-start-address alone to start late, or --print-interval to see the "
+     "start-up apart"},
+    {OPTIONS(OPT_SEPARATOR), OPTIONS(OPT_FORMAT),
+     "use -x alone for the columns of perf stat, or --format csv for pfcount's own"},
+};
+
+/* An option of `subjects` needs one of `others`, and the error names the first of them. */
+static const struct rule needs[] = {
+    {OPTIONS(OPT_PRIV_LEVELS), OPTIONS(OPT_EVENTS), "-u and -k set the level of all events"},
+    {OPTIONS(OPT_PIN_COMMAND), OPTIONS(OPT_CPU_LIST, OPT_SYSTEM_WIDE),
+     "to pin a command and count only its tasks, run pfcount under taskset"},
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_START), "for every call of a function, use --function"},
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_STOP), "for every call of a function, use --function"},
+    {OPTIONS(OPT_COUNTER_WIDTH, OPT_ASSUME_WRAPS), OPTIONS(OPT_REPLAY),
+     "only a register log can wrap; leave it out"},
+    {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE), "name the file with -o, or use the shell's >>"},
+};
+
+static enum option_id first_given(const bool *given, const enum option_id *list,
+                                  enum option_id except)
+{
+    while (*list != NO_OPTION && (!given[*list] || *list == except))
+        list++;
+    return *list;
+}
+
+static enum option_id any_of(const bool *given, const enum option_id *list)
+{
+    return first_given(given, list, NO_OPTION);
+}
+
+static bool refuse_pair(enum option_id subject, enum option_id other, const char *instead,
+                        struct error *error)
+{
+    error_set(error, "--%s cannot be used with --%s", option_name(subject), option_name(other));
+    return error_remedy(error, "%s", instead);
+}
+
+static bool check_lookup(const bool *given, struct error *error)
+{
+    bool is_taken[OPTION_IDS] = {
+        [OPT_USER_LEVEL] = true, [OPT_KERNEL_LEVEL] = true, [OPT_PMU] = true,
+        [OPT_METRIC_FILE] = true, [OPT_FORMAT] = true,      [OPT_OUTFILE] = true,
+        [OPT_APPEND] = true,     [OPT_VERBOSE] = true,
+    };
+    enum option_id lookup = any_of(given, OPTIONS(LOOKUPS));
+    for (enum option_id id = 0; lookup != NO_OPTION && id < OPTION_IDS; id++)
+        if (given[id] && !is_taken[id] && id != lookup)
+            return refuse_pair(lookup, id,
+                               "look up in a call of its own, or use --check-events-only to try "
+                               "a count without running it",
+                               error);
+    return true;
+}
+
+static bool check_rules(const bool *given, struct error *error)
+{
+    for (const struct rule *rule = exclusions; rule < exclusions + COUNT_OF(exclusions); rule++) {
+        enum option_id subject = any_of(given, rule->subjects);
+        enum option_id other = first_given(given, rule->others, subject);
+        if (subject != NO_OPTION && other != NO_OPTION)
+            return refuse_pair(subject, other, rule->instead, error);
+    }
+    return true;
+}
+
+static bool check_needs(const bool *given, struct error *error)
+{
+    for (const struct rule *rule = needs; rule < needs + COUNT_OF(needs); rule++) {
+        enum option_id subject = any_of(given, rule->subjects);
+        if (subject != NO_OPTION && any_of(given, rule->others) == NO_OPTION) {
+            error_set(error, "--%s needs --%s", option_name(subject), option_name(*rule->others));
+            return error_remedy(error, "%s", rule->instead);
+        }
+    }
+    return true;
+}
+
+static bool check_abilities(const bool *given, const struct job *job, struct error *error)
+{
+    enum option_id source = any_of(given, OPTIONS(FILE_SOURCES, OPT_SIMULATE, OPT_RECONCILE));
+    unsigned abilities = source == OPT_REPORT ? 0 : source_of_kind(job->source)->abilities;
+    for (size_t i = 0; i < COUNT_OF(demands); i++) {
+        enum option_id option = any_of(given, demands[i].options);
+        if (option == NO_OPTION || abilities & demands[i].ability)
+            continue;
+        const char *instead = abilities & CAN_RUN_COMMANDS ? demands[i].instead_of_simulating
+                                                           : demands[i].instead_of_reading;
+        return refuse_pair(source, option,
+                           instead ? instead : "a file is only read; give that to the run that counts",
+                           error);
+    }
+    return true;
+}
+
+static bool refuse(const char *cause, const char *instead, struct error *error)
+{
+    error_set(error, "%s", cause);
+    return error_remedy(error, "%s", instead);
+}
+
+static bool check_command(const bool *given, const struct job *job, struct error *error)
+{
+    enum option_id runs_none = any_of(given, OPTIONS(LOOKUPS, FILE_SOURCES));
+    if (job->cases.count > 0 && runs_none != NO_OPTION) {
+        error_set(error, "--%s runs no command, but '%s' follows it", option_name(runs_none),
+                  job->cases.items[0].argv[0]);
+        return error_remedy(error, "count the command in a call of its own");
+    }
+    if (job->cases.count > 0 || runs_none != NO_OPTION)
+        return true;
+    if (job->scope.target == TARGET_COMMAND)
+        return job->mode == MODE_PLAN ||
+               refuse("there is no command to count",
+                      "try 'pfcount -e task-clock,page-faults ls', or --help", error);
+    if (job->mode == MODE_PLAN)
+        return true;
+    enum option_id needy = any_of(given, OPTIONS(NEED_A_COMMAND));
+    if (needy != NO_OPTION) {
+        error_set(error, "--%s needs a command", option_name(needy));
+        return error_remedy(error, "give one, which then says how long to count; or use -t");
+    }
+    if ((job->schedule.repeat > 1 || job->schedule.warmup) && !job->scope.timeout)
+        return refuse("repeated runs need a command or --session-timeout",
+                      "say how long each lasts, as with -t 1", error);
+    return job->split.by != SPLIT_RUNS ||
+           refuse("--split runs needs a command", "give one, or use --split time", error);
+}
+
+static const char *cause_of_many_runs(const struct job *job)
+{
+    if (job->split.by == SPLIT_RUNS)
+        return "--split runs";
+    if (job->cases.count > 1)
+        return "several -c";
+    return job->schedule.repeat > 1 ? "--repeat" : job->schedule.warmup ? "--warmup" : NULL;
+}
+
+static bool check_runs(const struct job *job, struct error *error)
+{
+    const char *many_runs = cause_of_many_runs(job);
+    if (many_runs && job->interval) {
+        error_set(error, "--print-interval follows one run, and cannot be used with %s", many_runs);
+        return error_remedy(error, "call pfcount once for each run, with --append and -o");
+    }
+    if (job->split.by == SPLIT_RUNS && job->scope.target == TARGET_PROCESSES)
+        return refuse("--split runs cannot run an attached process again", "use --split time", error);
+    if (job->split.turn_length && job->split.by != SPLIT_TIME)
+        return refuse("--switch-timeout needs --split time",
+                      "use that, or leave out --switch-timeout", error);
+    if (job->reconciles && job->cases.count > 1)
+        return refuse("--reconcile takes one command", "call pfcount once for each", error);
+    if (job->limits.count > 0 && !job->baseline && job->cases.count < 2 && job->mode != MODE_REPORT)
+        return refuse("--max-increase needs --baseline, or several -c",
+                      "save a baseline with --format json -o FILE", error);
+    return true;
+}
+
+static bool check_format(const bool *given, enum format format, struct error *error)
+{
+    enum option_id no_rows = any_of(given, OPTIONS(OPT_CHECK_EVENTS, LOOKUPS));
+    if (no_rows == NO_OPTION || format == FORMAT_TEXT || format == FORMAT_JSON)
+        return true;
+    error_set(error, "--%s prints only text or json", option_name(no_rows));
+    return error_remedy(error, "use --format json for a script");
+}
+
+bool refusals_check(const bool *given, const struct job *job, struct error *error)
+{
+    if (job->mode == MODE_REPORT && job->reports.count == 0)
+        return refuse("--report needs the name of a saved result",
+                      "save one with --format json -o FILE", error);
+    return check_lookup(given, error) && check_rules(given, error) &&
+           check_abilities(given, job, error) && check_needs(given, error) &&
+           check_command(given, job, error) && check_runs(job, error) &&
+           check_format(given, job->output.format, error);
+}

@@ -1,0 +1,128 @@
+#include "pfcount/request/settle.h"
+
+#include "base/text.h"
+#include "libevents/event.h"
+#include "pfcount/metric/catalogue.h"
+#include "pfcount/request/refusals.h"
+#include "pfcount/request/values.h"
+
+static enum mode chosen_mode(const bool *given)
+{
+    static const enum option_id option_of_mode[] = {
+        [MODE_PLAN] = OPT_CHECK_EVENTS,
+        [MODE_REPORT] = OPT_REPORT,
+        [MODE_EVENT_INFO] = OPT_EVENT_INFO,
+        [MODE_LIST] = OPT_LIST,
+        [MODE_LONG_LIST] = OPT_LONG_LIST,
+        [MODE_HOST_INFO] = OPT_HOST_INFO,
+        [MODE_HELP] = OPT_HELP,
+        [MODE_VERSION] = OPT_VERSION,
+    };
+    enum mode mode = MODE_VERSION;
+    while (mode != MODE_COUNT && !given[option_of_mode[mode]])
+        mode--;
+    return mode;
+}
+
+static void settle_source(const bool *given, struct job *job)
+{
+    job->reconciles = given[OPT_RECONCILE];
+    job->source = given[OPT_REPLAY]                        ? SOURCE_REPLAY
+                  : given[OPT_TRACE]                       ? SOURCE_TRACE
+                  : given[OPT_SIMULATE] || job->reconciles ? SOURCE_SIMULATE
+                                                           : SOURCE_LIVE;
+    job->input.assume_wraps = given[OPT_ASSUME_WRAPS];
+    job->selection.skip_missing = given[OPT_SKIP_MISSING];
+    job->schedule.wait_all = given[OPT_WAIT_ALL];
+    job->schedule.discards_output = given[OPT_NO_OUTPUT];
+}
+
+static void settle_scope(const bool *given, struct job *job)
+{
+    struct scope *scope = &job->scope;
+    scope->target = job->input.path                                 ? TARGET_FILE
+                    : given[OPT_SYSTEM_WIDE] || given[OPT_CPU_LIST] ? TARGET_CPUS
+                    : given[OPT_ATTACH]                             ? TARGET_PROCESSES
+                                                                    : TARGET_COMMAND;
+    scope->levels =
+        (given[OPT_USER_LEVEL] ? LEVEL_USER : 0U) | (given[OPT_KERNEL_LEVEL] ? LEVEL_KERNEL : 0U);
+    scope->pins_command = given[OPT_PIN_COMMAND];
+    scope->first_task_only = given[OPT_NO_INHERIT];
+    scope->triggers.repeat = given[OPT_CODE_REPEAT];
+}
+
+static void settle_rows(const bool *given, struct job *job)
+{
+    job->aggregates = given[OPT_AGGREGATE];
+    job->by_task = given[OPT_PER_TASK] && !job->aggregates;
+    job->rows.kept = job->aggregates ? ALL_AXES & ~PLACE_AXES : ALL_AXES;
+    /* Each run has other pids. */
+    job->rows.by_program = job->by_task && job->scope.target == TARGET_COMMAND &&
+                           (job->schedule.repeat > 1 || job->cases.count > 1 ||
+                            job->split.by == SPLIT_RUNS);
+}
+
+static void settle_output(const bool *given, struct job *job)
+{
+    if (text_equal(job->output.file, "-"))
+        job->output.file = NULL;
+    job->output.append = given[OPT_APPEND];
+    job->output.with_header = given[OPT_WITH_HEADER];
+    job->output.show_time = given[OPT_SHOW_TIME];
+    job->shows_plan = given[OPT_VERBOSE] || job->mode == MODE_PLAN;
+}
+
+static bool settle_levels(const struct request *request, struct job *job, struct error *error)
+{
+    struct event_specs *events = &job->selection.events;
+    if (request->early_levels && !value_levels(request->early_levels, 0, events, error))
+        return error_context(error, "--priv-levels");
+    for (size_t i = 0; i < events->count; i++)
+        if (!events->items[i].levels)
+            events->items[i].levels = job->scope.levels;
+    return true;
+}
+
+static bool settle_metrics(struct arena *arena, const struct request *request, struct job *job,
+                           struct error *error)
+{
+    struct selection *selection = &job->selection;
+    bool has_rows = job->mode == MODE_COUNT || job->mode == MODE_PLAN || job->mode == MODE_REPORT;
+    if (!has_rows || request->metric_lists.count + selection->metric_files.count == 0)
+        return true;
+    if (!metrics_requested(arena, request->metric_lists, selection->metric_files,
+                           &selection->metrics, error))
+        return false;
+    for (size_t i = 0; i < selection->metrics.count; i++)
+        if (selection->metrics.items[i].inputs.count == 0)
+            return error_set(error, "metric %s: its formula names no event",
+                             selection->metrics.items[i].name);
+    return true;
+}
+
+static bool settle_model(struct arena *arena, const struct request *request, struct job *job,
+                         struct error *error)
+{
+    if (!request->pmu || job->mode == MODE_REPORT)
+        return true;
+    job->model = model_named(arena, request->pmu, error);
+    return job->model != NULL;
+}
+
+bool settle_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error)
+{
+    struct request request;
+    if (!request_parse(arena, argc, argv, &request, error))
+        return false;
+    enum mode mode = chosen_mode(request.given);
+    *job = mode == MODE_HELP || mode == MODE_VERSION ? (struct job){0} : request.draft;
+    job->mode = mode;
+    if (mode == MODE_HELP || mode == MODE_VERSION)
+        return true;
+    settle_source(request.given, job);
+    settle_scope(request.given, job);
+    settle_rows(request.given, job);
+    settle_output(request.given, job);
+    return refusals_check(request.given, job, error) && settle_levels(&request, job, error) &&
+           settle_model(arena, &request, job, error) && settle_metrics(arena, &request, job, error);
+}

@@ -1,0 +1,305 @@
+#include "pfcount/result/likeness.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+bool matchup_has_baseline(const struct matchup *matchup)
+{
+    return matchup->reference != matchup->result;
+}
+
+bool matchup_judges(const struct matchup *matchup, size_t case_index)
+{
+    return case_index > 0 || matchup_has_baseline(matchup);
+}
+
+static size_t take_case(const struct result *baseline, bool *is_taken, const struct command *like)
+{
+    for (size_t i = 0; i < baseline->case_count; i++) {
+        if (!is_taken[i] && (!like || commands_equal(like, &baseline->cases[i].command))) {
+            is_taken[i] = true;
+            return i;
+        }
+    }
+    return NO_NUMBER;
+}
+
+/* By line, and those that are left by position. */
+static void match_cases(struct matchup *matchup, struct arena *arena)
+{
+    const struct result *result = matchup->result;
+    bool *is_taken = ARENA_NEW(arena, bool, result->case_count);
+    bool some_line_matches = false;
+    for (size_t i = 0; i < result->case_count; i++) {
+        matchup->cases[i] = take_case(matchup->reference, is_taken, &result->cases[i].command);
+        some_line_matches |= matchup->cases[i] != NO_NUMBER;
+    }
+    for (size_t i = 0; i < result->case_count; i++) {
+        if (matchup->cases[i] != NO_NUMBER)
+            continue;
+        matchup->cases[i] = take_case(matchup->reference, is_taken, NULL);
+        if (some_line_matches && matchup->stand_in == NO_NUMBER)
+            matchup->stand_in = i;
+    }
+}
+
+/* How the runs of one case ended, taken together. */
+struct fate {
+    int status;
+    bool timed_out;
+    bool was_cut;     /* A run that is in the counts was interrupted. */
+    bool was_stopped; /* The series was interrupted, but the counts are of whole runs. */
+    bool is_known;    /* Release 1.0 saved only the status. */
+};
+
+static struct fate *fates_of(struct arena *arena, const struct result *result)
+{
+    struct fate *fates = ARENA_NEW(arena, struct fate, result_cases(result));
+    for (size_t i = 0; i < result->case_count; i++)
+        fates[i].status = result->cases[i].exit_status;
+    for (size_t i = 0; i < result->ending_count; i++) {
+        const struct ending *ending = &result->endings[i];
+        struct fate *fate = &fates[ending->case_index];
+        fate->is_known = true;
+        fate->timed_out |= ending->end == END_TIMED_OUT;
+        fate->was_cut |= ending->end == END_INTERRUPTED && ending->is_counted;
+        fate->was_stopped |= ending->end == END_INTERRUPTED && !ending->is_counted;
+    }
+    return fates;
+}
+
+static const char *flaw_of_command(struct arena *arena, const char *subject, struct fate fate)
+{
+    if (fate.timed_out)
+        return arena_printf(arena, "%s was cut short by --session-timeout", subject);
+    if (fate.was_cut)
+        return arena_printf(arena, "%s was interrupted", subject);
+    if (fate.status > STATUS_SIGNALLED && !fate.was_stopped)
+        return arena_printf(arena, "%s ended with status %d", subject, fate.status);
+    return NULL;
+}
+
+/* Without a command, a timeout is the length of the count rather than an accident. */
+static const char *flaw_of_watch(const struct matchup *matchup, struct fate ours,
+                                 struct fate theirs)
+{
+    if (!ours.is_known || !theirs.is_known)
+        return NULL;
+    if (ours.was_cut || theirs.was_cut)
+        return "a count without a command was ended by a signal, and so at no set time";
+    bool same_length =
+        ours.timed_out == theirs.timed_out &&
+        (!ours.timed_out || matchup->result->scope.timeout == matchup->reference->scope.timeout);
+    return same_length ? NULL : "the baseline was counted for another length of time";
+}
+
+static const char *flaw_of_pair(const struct matchup *matchup, struct arena *arena, size_t index,
+                                struct fate ours, struct fate theirs)
+{
+    const struct result *result = matchup->result;
+    if (result->case_count == 0 || matchup->reference->case_count == 0)
+        return flaw_of_watch(matchup, ours, theirs);
+    const char *we =
+        result->case_count > 1 ? arena_printf(arena, "command %zu", index) : "the command";
+    const char *they = matchup_has_baseline(matchup) ? "the baseline's command" : "command 0";
+    const char *flaw = flaw_of_command(arena, we, ours);
+    flaw = flaw ? flaw : flaw_of_command(arena, they, theirs);
+    /* A program such as grep may end with 1 each time. A run that is yet to come has no status. */
+    bool has_run = result->cases[index].run_count > 0 || ours.status != 0;
+    if (flaw || !has_run || ours.status == theirs.status || ours.was_stopped || theirs.was_stopped)
+        return flaw;
+    return arena_printf(arena, "%s ended with status %d, and %s with %d", we, ours.status, they,
+                        theirs.status);
+}
+
+static void find_flaws(struct matchup *matchup, struct arena *arena)
+{
+    const struct fate *ours = fates_of(arena, matchup->result);
+    const struct fate *theirs = fates_of(arena, matchup->reference);
+    for (size_t i = 0; i < result_cases(matchup->result); i++) {
+        struct fate partner = theirs[matchup->cases[i]];
+        if (matchup_judges(matchup, i))
+            matchup->flaws[i] = flaw_of_pair(matchup, arena, i, ours[i], partner);
+        if (!matchup->flaw)
+            matchup->flaw = matchup->flaws[i];
+        if (!matchup->flaw && (ours[i].was_stopped || partner.was_stopped))
+            matchup->flaw = "a series of runs was interrupted";
+    }
+}
+
+bool matchup_make(struct matchup *matchup, struct arena *arena, struct result *result,
+                  const struct result *baseline, struct error *error)
+{
+    *matchup = (struct matchup){
+        .result = result,
+        .reference = baseline ? baseline : result,
+        .cases = ARENA_NEW(arena, size_t, result_cases(result)),
+        .stand_in = NO_NUMBER,
+        .flaws = ARENA_NEW(arena, const char *, result_cases(result)),
+    };
+    if (baseline && baseline->case_count > 1 && baseline->case_count != result->case_count) {
+        error_set(error, "the baseline has %zu commands, and this result has %zu",
+                  baseline->case_count, result->case_count);
+        return error_remedy(error, "use a baseline of one command, or of the same ones");
+    }
+    if (baseline && baseline->case_count > 1)
+        match_cases(matchup, arena);
+    matchup->measures = measures_pair(arena, &result->measures, &matchup->reference->measures);
+    find_flaws(matchup, arena);
+    return true;
+}
+
+const char *likeness_of_namesakes(struct arena *arena, const struct measure *ours,
+                                  const struct measure *theirs)
+{
+    return arena_printf(arena, "the baseline counted %s %s, and this result %s", theirs->label,
+                        measure_difference(arena, theirs, ours),
+                        measure_difference(arena, ours, theirs));
+}
+
+static void note_difference(struct notes *notes, const char *what, const char *theirs,
+                            const char *ours)
+{
+    if (!text_agrees(theirs, ours))
+        notes_add(notes, "the baseline's %s is '%s', not '%s'", what, theirs, ours);
+}
+
+static void note_commands(const struct matchup *matchup, struct arena *scratch)
+{
+    const struct result *result = matchup->result;
+    const struct result *baseline = matchup->reference;
+    for (size_t i = 0; baseline->case_count > 0 && i < result->case_count; i++) {
+        const struct command *ours = &result->cases[i].command;
+        const struct command *theirs = &baseline->cases[matchup->cases[i]].command;
+        if (commands_equal(ours, theirs))
+            continue;
+        if (baseline->case_count > 1)
+            notes_add(result->notes,
+                      "the baseline has no command '%s', so that is held against '%s' by position",
+                      command_text(scratch, ours), command_text(scratch, theirs));
+        else
+            notes_add(result->notes, "the baseline's command is '%s'%s, not '%s'",
+                      command_text(scratch, theirs),
+                      !theirs->line == !ours->line ? ""
+                      : theirs->line               ? " in a shell"
+                                                   : " without a shell",
+                      command_text(scratch, ours));
+    }
+}
+
+static void note_formulas(const struct matchup *matchup, struct arena *scratch)
+{
+    const struct measures *measures = &matchup->result->measures;
+    for (size_t i = 0; i < measures->count; i++) {
+        const struct measure *theirs = matchup->measures[i].same;
+        if (measures->items[i]->metric && theirs && theirs->metric)
+            note_difference(matchup->result->notes, measures->items[i]->label,
+                            metric_written_out(scratch, theirs->metric),
+                            metric_written_out(scratch, measures->items[i]->metric));
+    }
+}
+
+static void note_cpu(const struct result *result, const struct result *baseline,
+                     struct arena *scratch)
+{
+    const char *ours = host_cpu_words(scratch, &result->host);
+    const char *theirs = host_cpu_words(scratch, &baseline->host);
+    if (!hosts_have_one_cpu_model(&baseline->host, &result->host))
+        note_difference(result->notes, "CPU", theirs, ours);
+    else if (ours && !theirs && result_has_source(result, "live"))
+        notes_add(result->notes, "the baseline does not say which CPU it is from; a new one would");
+}
+
+void likeness_note(const struct matchup *matchup)
+{
+    const struct result *result = matchup->result;
+    const struct result *baseline = matchup->reference;
+    struct arena scratch = {0};
+    if (result->scope.target != TARGET_FILE && baseline->scope.target != TARGET_FILE &&
+        !scopes_agree(&baseline->scope, &result->scope))
+        note_difference(result->notes, "scope", scope_full_words(&scratch, &baseline->scope),
+                        scope_full_words(&scratch, &result->scope));
+    note_formulas(matchup, &scratch);
+    if (result_has_source(result, baseline->source)) {
+        note_difference(result->notes, "model", baseline->model, result->model);
+        if (result->scope.target != TARGET_FILE)
+            note_cpu(result, baseline, &scratch);
+        note_commands(matchup, &scratch);
+    }
+    arena_release(&scratch);
+}
+
+static bool refuse_origin(const char *what, const char *theirs, const char *ours,
+                          struct error *error)
+{
+    error_set(error, "the baseline is from another %s: '%s', not '%s'", what, theirs, ours);
+    return error_remedy(error, "save a new baseline in the same way, or compare without "
+                               "--max-increase");
+}
+
+static bool check_same(const char *what, const char *theirs, const char *ours, struct error *error)
+{
+    return !theirs || !ours || text_same(theirs, ours) || refuse_origin(what, theirs, ours, error);
+}
+
+/* Valgrind simulates the same CPU and caches on every host of an architecture. */
+static bool check_machine(const struct result *baseline, const struct result *result,
+                          struct error *error)
+{
+    const struct host *theirs = &baseline->host;
+    const struct host *ours = &result->host;
+    bool is_live = result_has_source(result, "live");
+    if (!is_live && !result_has_source(result, "simulate"))
+        return check_same("CPU model", baseline->model ? baseline->model : "none",
+                          result->model ? result->model : "none", error);
+    if (is_live && !hosts_have_one_cpu_model(theirs, ours))
+        return refuse_origin("CPU model", host_cpu_words(result->arena, theirs),
+                             host_cpu_words(result->arena, ours), error);
+    return check_same("architecture", theirs->architecture, ours->architecture, error);
+}
+
+static bool check_number(struct arena *arena, const char *what, long theirs, long ours,
+                         struct error *error)
+{
+    return theirs <= 0 || ours <= 0 || theirs == ours ||
+           refuse_origin(what, arena_printf(arena, "%ld", theirs), arena_printf(arena, "%ld", ours),
+                         error);
+}
+
+static bool check_extent(const struct result *baseline, const struct result *result,
+                         struct error *error)
+{
+    struct arena *arena = result->arena;
+    if (!scopes_agree(&baseline->scope, &result->scope))
+        return refuse_origin("scope", scope_full_words(arena, &baseline->scope),
+                             scope_full_words(arena, &result->scope), error);
+    if ((baseline->case_count == 0) != (result->case_count == 0) && !result->scope.is_unrecorded &&
+        !baseline->scope.is_unrecorded)
+        return refuse_origin("kind of run", baseline->case_count ? "a command" : "no command",
+                             result->case_count ? "a command" : "no command", error);
+    bool counts_all_cpus = result->scope.target == TARGET_CPUS && result->scope.cpus.count == 0;
+    return (!counts_all_cpus || check_number(arena, "number of CPUs", baseline->host.cpu_count,
+                                             result->host.cpu_count, error)) &&
+           check_number(arena, "number of ranks", baseline->host.rank_count,
+                        result->host.rank_count, error);
+}
+
+bool likeness_check(const struct matchup *matchup, struct error *error)
+{
+    const struct result *result = matchup->result;
+    const struct result *baseline = matchup->reference;
+    if (!check_same("source", baseline->source, result->source, error) ||
+        !check_machine(baseline, result, error) || !check_extent(baseline, result, error))
+        return false;
+    if (matchup->stand_in != NO_NUMBER) {
+        error_set(error, "the baseline has others of these commands, but not '%s'",
+                  command_text(result->arena, &result->cases[matchup->stand_in].command));
+        return error_remedy(error, "save a new baseline with the same commands");
+    }
+    if (!matchup->flaw)
+        return true;
+    error_set(error, "--max-increase cannot judge: %s", matchup->flaw);
+    return error_remedy(error, "it needs whole runs that end alike, on both sides");
+}

@@ -1,0 +1,47 @@
+/* The value of one measure at one point, over the runs. */
+#pragma once
+
+#include "pfcount/measure/measure.h"
+#include "pfcount/measure/reading.h"
+
+/* Counts are long double, which holds any 64-bit one exactly. NAN stands for null. */
+struct row {
+    const struct measure *measure;
+    struct point point;
+    enum quality quality;
+    long double value; /* The mean of the runs that have one. */
+    long double raw;
+    long double stddev, min, median, max;
+    double coverage;
+    double spread;      /* Between a socket's boxes: their range over their mean. */
+    double time;        /* Seconds at the end of its interval. */
+    const char *reason; /* A few words beside the quality, or NULL. */
+    long double *runs;
+    size_t run_count;
+    uint64_t running_time;
+    struct comparison *comparison; /* NULL if it was not compared. */
+};
+
+/* Rows of one point are adjacent. */
+struct rows {
+    struct row *items;
+    size_t count;
+};
+
+/* Appends a row whose numbers are all null. */
+struct row *rows_add(struct arena *arena, struct rows *rows, const struct measure *measure,
+                     struct point point);
+struct row *rows_copy(struct arena *arena, struct rows *rows, const struct row *row);
+
+size_t row_case(const struct row *row);
+bool row_is_interval(const struct row *row);
+bool rows_have(const struct rows *rows, axis_set any_of);
+
+/* What every sum and every comparison goes by. */
+struct row_key {
+    uint32_t measure;
+    struct point point;
+};
+
+/* Orders the rows by case, origin, time and place. Places stay as first seen, and totals last. */
+void rows_regroup(struct rows *rows);

@@ -1,0 +1,28 @@
+#include "pfcount/setting.h"
+
+#include "pfcount/result/judge.h"
+#include "pfcount/saved/load.h"
+
+bool setting_open(struct setting *setting, struct arena *arena, const struct job *job,
+                  struct source_listener listener, struct error *error)
+{
+    setting->notes.arena = arena;
+    setting->launcher = launcher_new(arena, job, &setting->notes, error);
+    struct source context = {.arena = arena, .job = job, .atlas = atlas_new(arena),
+                             .launcher = setting->launcher, .notes = &setting->notes};
+    if (!setting->launcher ||
+        !load_baseline(arena, context.atlas, job, &setting->baseline, error) ||
+        (job->reconciles && !measurement_open(&setting->live, SOURCE_LIVE, context, error)))
+        return false;
+    context.listener = listener;
+    return measurement_open(&setting->main, job->source, context, error) &&
+           judge_ahead(setting->main.result, setting->baseline, gate_rules_of(job), error);
+}
+
+void setting_close(struct setting *setting)
+{
+    measurement_close(&setting->main);
+    measurement_close(&setting->live);
+    if (setting->launcher)
+        launcher_close(setting->launcher);
+}
