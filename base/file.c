@@ -165,6 +165,7 @@ char *line_reader_next(struct line_reader *reader, size_t *length, struct error 
         } else {
             reader->start += *length + (newline != NULL);
             reader->line_number++;
+            reader->lacks_line_end = !newline;
             *length -= *length > 0 && line[*length - 1] == '\r';
             line[*length] = '\0';
             return line;

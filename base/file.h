@@ -31,6 +31,7 @@ struct line_reader {
     uint64_t bytes_read;
     uint64_t file_size; /* 0 where it is not known. */
     bool failed;
+    bool lacks_line_end; /* The line in hand is the last, and has none. */
     int fd;
     bool at_end;
     char *buffer;

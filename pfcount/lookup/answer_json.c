@@ -100,7 +100,7 @@ static void put_metric(struct json_writer *json, struct arena *arena, const stru
 
 void lookup_print_json(FILE *out, struct arena *arena, const struct lookup *lookup)
 {
-    struct json_writer json = {.out = out};
+    struct json_writer json = {.out = out, .spells_stray_bytes = true};
     json_begin_object(&json, NULL, JSON_TALL);
     json_put_number(&json, "version", LOOKUP_VERSION);
     json_begin_list(&json, "events", JSON_TALL);
@@ -160,7 +160,7 @@ static void put_facts(struct json_writer *json, const struct host_facts *facts)
 
 void lookup_print_host_json(FILE *out, const struct lookup_host *host)
 {
-    struct json_writer json = {.out = out};
+    struct json_writer json = {.out = out, .spells_stray_bytes = true};
     json_begin_object(&json, NULL, JSON_TALL);
     json_put_number(&json, "version", LOOKUP_VERSION);
     put_cpu(&json, host->cpu);

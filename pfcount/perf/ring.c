@@ -7,10 +7,6 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum {
-    LARGEST_RECORD = 128
-};
-
 static size_t page_size(void)
 {
     return (size_t)getpagesize();
@@ -50,9 +46,24 @@ bool ring_next(struct ring *ring, void *record, size_t size)
     copy_out(ring, tail, &header, sizeof header);
     copy_out(ring, tail, record, MIN(size, header.size));
     /* The kernel reports a loss only with the next record that fits, which may never come. */
-    ring->overflowed |=
-        header.type == PERF_RECORD_LOST || head - tail + LARGEST_RECORD > ring->size;
+    size_t room_needed = MIN(RING_LARGEST_RECORD, ring->size / 8);
+    ring->overflowed |= header.type == PERF_RECORD_LOST || head - tail + room_needed > ring->size;
     __atomic_store_n(&ring->header->data_tail, tail + header.size, __ATOMIC_RELEASE);
+    return true;
+}
+
+void ring_map_latest(struct ring *ring, int fd)
+{
+    void *memory = mmap(NULL, 2 * page_size(), PROT_READ, MAP_SHARED, fd, 0);
+    *ring = (struct ring){memory == MAP_FAILED ? NULL : memory, page_size(), false};
+}
+
+bool ring_latest(const struct ring *ring, size_t age, void *record, size_t size)
+{
+    uint64_t head = ring->header ? __atomic_load_n(&ring->header->data_head, __ATOMIC_ACQUIRE) : 0;
+    if (age >= -head)
+        return false;
+    copy_out(ring, head + age, record, size);
     return true;
 }
 

@@ -73,7 +73,7 @@ size_t escape_width(const char *text)
     return width;
 }
 
-void escape_json(FILE *out, const char *text)
+void escape_json(FILE *out, const char *text, bool spells_stray_bytes)
 {
     if (!text) {
         fputs("null", out);
@@ -83,7 +83,9 @@ void escape_json(FILE *out, const char *text)
     for (size_t length = 0; *text; text += MAX(length, 1)) {
         length = plain_length(text, '"');
         length = length > 0 ? length : character_length(text);
-        if (length == 0)
+        if (length == 0 && spells_stray_bytes)
+            fprintf(out, "\\\\x%02x", (unsigned char)*text);
+        else if (length == 0)
             fputs("\\ufffd", out);
         else if (is_control(text))
             fprintf(out, "\\u%04x", (unsigned char)text[length - 1]);

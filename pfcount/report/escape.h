@@ -12,8 +12,8 @@ const char *escape_plain(struct arena *arena, const char *text);
 /* The columns that valid UTF-8 takes, at one to a character. */
 size_t escape_width(const char *text);
 
-/* A JSON string, in which stray bytes become U+FFFD; or null. */
-void escape_json(FILE *out, const char *text);
+/* A JSON string, in which stray bytes are spelt out or become U+FFFD; or null. */
+void escape_json(FILE *out, const char *text, bool spells_stray_bytes);
 
 /* A field, quoted where it must be, that a spreadsheet will not take for a formula. NULL is empty.
  */

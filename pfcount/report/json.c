@@ -63,7 +63,7 @@ void json_end(struct json_writer *json)
 void json_put_text(struct json_writer *json, const char *key, const char *text)
 {
     begin_member(json, key);
-    escape_json(json->out, text);
+    escape_json(json->out, text, json->spells_stray_bytes);
 }
 
 void json_put_number(struct json_writer *json, const char *key, long double value)

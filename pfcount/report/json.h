@@ -17,6 +17,7 @@ enum {
 /* Set `out` and leave the rest 0. `out` may change between calls. */
 struct json_writer {
     FILE *out;
+    bool spells_stray_bytes; /* As \xNN, for a person to read, rather than as U+FFFD. */
     unsigned depth;
     struct {
         char closer;

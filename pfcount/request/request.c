@@ -137,8 +137,11 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_MAX_INCREASE:
         return value_limits(parser->arena, text, &job->limits, error);
     default:
-        if (request->given[id])
-            return error_set(error, "it can be given only once");
+        if (request->given[id]) {
+            error_set(error, "it can be given only once");
+            return error_remedy(error, id == OPT_PREPARE ? "join the lines with &&"
+                                                         : "call pfcount once for each");
+        }
         *text_field(request, id) = text;
         return true;
     }

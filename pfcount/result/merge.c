@@ -63,7 +63,9 @@ static const char *mismatch(const struct merger *merger, const struct result *pa
     if (!text_agrees(result->model, part->model))
         return "CPU model";
     if (!scopes_agree(&result->scope, &scope))
-        return "scope";
+        return arena_printf(part->arena, "scope: '%s' and '%s'",
+                            scope_full_words(part->arena, &result->scope),
+                            scope_full_words(part->arena, &part->scope));
     if (result->case_count != part->case_count)
         return "number of commands";
     bool same_launch = (merger->parts[0].rank < 0) == (part->host.rank < 0) &&

@@ -166,8 +166,10 @@ static int by_case_place_and_measure(const void *left, const void *right)
 {
     const struct track *a = left;
     const struct track *b = right;
-    if (a->key.point.at[AXIS_CASE] != b->key.point.at[AXIS_CASE])
-        return a->key.point.at[AXIS_CASE] < b->key.point.at[AXIS_CASE] ? -1 : 1;
+    /* The number on an axis that is summed over wraps round, and so comes last. */
+    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
+        if (axes[axis].prefix && a->key.point.at[axis] != b->key.point.at[axis])
+            return point_number(&a->key.point, axis) < point_number(&b->key.point, axis) ? -1 : 1;
     if (a->place != b->place)
         return a->place < b->place ? -1 : 1;
     return a->key.measure < b->key.measure ? -1 : 1;

@@ -39,9 +39,9 @@ test_page_faults_rise_by_the_pages_touched() {
 
 test_an_event_whose_code_is_0_counts() {
     need_perf_event
-    run 0 pfcount -e software/config=0/,cpu-clock spin 30
-    expect_between "$(count_of software/config=0/)" 25e6 1e12
-    expect_between "$(count_of cpu-clock)" 25e6 1e12
+    run 0 pfcount -e software/config=0/,cpu-clock,duration_time spin 100
+    expect_between "$(count_of software/config=0/)" 95e6 "$(count_of duration_time)"
+    expect_between "$(count_of cpu-clock)" 95e6 "$(count_of duration_time)"
 }
 
 test_a_sysfs_event_counts() {

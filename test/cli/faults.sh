@@ -1,6 +1,6 @@
 #!/bin/bash
 # Fails each system call of a run in turn (test/fake/faults.c). pfcount must then give the right
-# result, or 125 and a message; and leave no child, temporary file or part of a result.
+# result, or 125 and a message with the cause; and leave no child, temporary file or part of a result.
 # shellcheck source=test/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -22,7 +22,9 @@ run_with_fault() {
     if [ $status = 0 ]; then
         expect_json "$2" result
     else
+        [ -e fault ] || fail "it failed without a fault"
         expect_equal $status 125
+        expect_match err "$(cat fault)"
         expect_match err '^pfcount: .*[a-z]+ [a-z]+'
         jq . result >/dev/null || fail "the outfile holds part of a result"
     fi

@@ -214,7 +214,11 @@ test_what_cannot_be_confined_is_refused() {
     need_traps
     run 125 pfcount -e duration_time --function work calls pages
     expect_match err 'cannot be confined'
-    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -ge 2 ] || return 0
+}
+
+test_a_denied_event_has_no_stand_in_inside_a_function() {
+    need_traps
+    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -ge 2 ] || skip "users may count the kernel here"
     run 125 as_user pfcount -e cs --function work calls pages
     expect_match err paranoid
 }
@@ -224,9 +228,34 @@ test_too_few_debug_registers() {
     [ "$(uname -m)" = x86_64 ] || skip "only x86-64 is known to have four debug registers"
     run 125 pfcount -e mem:hit1:x,mem:hit2:x,mem:hit3:x,mem:hit4:x --function hit0 hits threads 0 1
     expect_match err 'each trap takes a slot'
-    # The clone needs one more, which shows only once the program runs.
+    # The clone needs one more. Behind a shell, that shows only once the program runs.
     run 125 pfcount -e mem:step:x,mem:begin:x,mem:finish:x --function cloned calls names
+    expect_match err 'slots are used up'
+    run 125 pfcount -e mem:step:x,mem:begin:x,mem:finish:x --function cloned -c 'calls names'
     expect_equal "$(count_of mem:step:x)" n/a
+}
+
+test_the_times_of_intervals_never_go_back() {
+    need_traps
+    for _ in {1..10}; do
+        pfcount --format jsonl --print-interval 1 -e faults --function hit crowd 100 5 |
+            jq -s 'map(.time // empty)' >out
+        expect_json 'length > 4 and . == sort'
+    done
+}
+
+test_the_plan_that_is_printed_is_the_one_that_runs() {
+    need_traps
+    local count=(--split runs -e "$(echo mem:hit{1..5}:x | tr ' ' ,)" --function main hits threads 0 7)
+    run 0 pfcount --check-events-only "${count[@]}"
+    mv out plan
+    expect_match plan '^Plan: [2-9] sets, [2-9] runs'
+    expect_match plan '^Job: user level, in function main$'
+    run 0 pfcount -v "${count[@]}"
+    grep -v '^pfcount: ' err | diff - plan
+    expect_equal "$(awk 'NF == 2 { print $1 }' out | xargs)" "7 7 7 7 7 1"
+    run 125 pfcount --check-events-only -e faults --function no_such_function loop-100000
+    run 127 pfcount --check-events-only -e faults no-such-command
 }
 
 run_tests "$@"

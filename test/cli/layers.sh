@@ -33,4 +33,31 @@ test_wrong_includes_are_found() {
     expect_equal "$(cut -d ' ' -f 1 out | uniq -c | xargs)" "1 base/up.c 4 pfcount/plan/b.h"
 }
 
+# files_with REGEX: the source files that match.
+files_with() {
+    (cd "$SOURCE_DIR" && grep -rlE --include='*.[ch]' -- "$1" arch base libevents pfcount | sort | xargs)
+}
+
+test_only_main_sees_the_command_line() {
+    expect_equal "$(files_with '"pfcount/request/' | xargs -n 1 | grep -v ^pfcount/request/)" pfcount/main.c
+}
+
+test_perf_event_open_is_called_from_one_place() {
+    expect_equal "$(files_with '(SYS|NR)_perf_event_open')" pfcount/perf/perf_open.c
+    expect_equal "$(files_with '[=n] perf_open\(')" pfcount/perf/perf.c
+}
+
+test_a_struct_tag_has_one_meaning() {
+    cd "$SOURCE_DIR"
+    expect_equal "$(grep -rhoE --include='*.[ch]' '^(struct|union|enum) [a-z_0-9]+ \{' \
+        arch base libevents pfcount | cut -d ' ' -f 2 | sort | uniq -d | xargs)" ""
+}
+
+test_a_failed_test_fails_its_script() {
+    printf '%s\n' ". '$SOURCE_DIR/test/cli/lib.sh'" 'test_bad() { false; }' 'test_good() { :; }' \
+        'run_tests "$@"' >script
+    run 1 bash script
+    run 0 bash script test_good
+}
+
 run_tests "$@"

@@ -87,6 +87,11 @@ need_system_wide() {
         skip "counting whole CPUs needs root"
 }
 
+need_setuid() {
+    is_root || skip "making a setuid program needs root"
+    findmnt -no OPTIONS -T . | grep -qv nosuid || skip "this folder is mounted nosuid"
+}
+
 has_pmu() {
     compgen -G '/sys/bus/event_source/devices/cpu*' >/dev/null ||
         compgen -G '/sys/bus/event_source/devices/armv*' >/dev/null

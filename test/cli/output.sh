@@ -118,4 +118,58 @@ test_many_appenders_do_not_interleave_and_write_one_header() {
     expect_equal "$(awk -F, 'NR > 1 && ($1 == "task-clock") != (NR % 200 == 1)' all.csv)" ""
 }
 
+test_documents_with_intervals_are_appended_whole() {
+    for _ in {1..6}; do
+        pfcount --append -o all --format json --print-interval 5 -e page-faults sleep 0.1 &
+    done
+    wait
+    jq -s . all >out
+    expect_json 'length == 6 and all(.[]; (.results | length) > 1 and .results[-1].time == null)'
+}
+
+# on_a_full_disk SET-UP: the outfile holds "old" before.
+on_a_full_disk() {
+    run 0 unshare -m sh -c 'mount -t tmpfs -o size=16k none disk && echo old >disk/result && '"$1"'
+        cat /dev/zero >disk/rest 2>/dev/null
+        pfcount -r 200 -e page-faults --format json -o disk/result true; echo $?
+        cat disk/result; ls disk'
+    expect_match err 'No space left'
+    expect_match err '"results"'
+}
+
+test_a_full_disk_spares_the_old_outfile() {
+    mkdir disk
+    unshare -m mount -t tmpfs none disk 2>/dev/null || skip "a private mount needs root"
+    on_a_full_disk true
+    expect_equal "$(xargs <out)" "125 old rest result"
+    on_a_full_disk 'ln disk/result disk/twin'
+    expect_equal "$(xargs <out)" "125 old rest result twin"
+}
+
+test_a_replaced_outfile_keeps_its_mode_and_its_other_names() {
+    seq 1000 | tee plain linked >target
+    chmod 640 plain && ln linked twin && ln -s target symbolic
+    for name in plain linked symbolic; do
+        run 0 pfcount -o $name -e duration_time true
+    done
+    expect_equal "$(stat -c %a plain) $(readlink symbolic)" "640 target"
+    expect_equal "$(cat plain twin target | cut -d ' ' -f 2 | xargs)" "$(echo duration_time{,,})"
+}
+
+test_an_outfile_that_the_command_moves_is_made_again() {
+    run 0 pfcount -o result -e page-faults mv result elsewhere
+    expect_match result page-faults
+}
+
+test_ranks_that_share_an_outfile_are_warned_before_the_run() {
+    export PMI_RANK=3 PMI_SIZE=4
+    run 0 pfcount -o result -e duration_time -c 'cp err err-at-start'
+    expect_match err-at-start 'rank 3 of 4.*%r'
+    for name in 'result.%r' result.3 'result --append'; do
+        # shellcheck disable=SC2086
+        run 0 pfcount -o $name -e duration_time true
+        expect_no_match err rank
+    done
+}
+
 run_tests "$@"

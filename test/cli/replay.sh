@@ -174,4 +174,13 @@ test_memory_is_constant_and_limits_hold() {
     refused 'more columns than the limit' --pmu power7
 }
 
+test_a_wrap_in_an_unfinished_last_line_draws_a_note() {
+    printf 'B\n4000000000\n4100000000\n41' >log
+    run 0 pfcount --pmu power7 --replay log
+    expect_match err 'last line.*cut off'
+    echo >>log
+    run 0 pfcount --pmu power7 --replay log
+    expect_no_match err 'cut off'
+}
+
 run_tests "$@"

@@ -30,3 +30,12 @@ need_breakpoints() {
     need_perf_event
     [ -d /sys/bus/event_source/devices/breakpoint ] || skip "this kernel has no breakpoint events"
 }
+
+# expect_holds FILE OLDER-FILE: every key of the older is there, with its value.
+expect_holds() {
+    jq -e --slurpfile saved "$2" '
+        def holds($old): if $old | type | IN("object", "array")
+            then . as $new | $old | to_entries | all(. as $entry | $new[$entry.key] | holds($entry.value))
+            else . == $old end;
+        holds($saved[0])' "$1" >/dev/null || fail "something of $2 was lost"
+}

@@ -19,11 +19,7 @@ rank() {
 
 test_version_1_opens_whole() {
     run 0 pfcount --format json --report "$V1"
-    jq -e --slurpfile saved "$V1" '
-        def holds($old): if $old | type | IN("object", "array")
-            then . as $new | $old | to_entries | all(. as $entry | $new[$entry.key] | holds($entry.value))
-            else . == $old end;
-        holds($saved[0])' out >/dev/null || fail "something was lost"
+    expect_holds out "$V1"
     run 0 pfcount --report "$V1"
     expect_equal "$(count_of instructions | xargs)" "201 402"
 }

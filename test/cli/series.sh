@@ -67,4 +67,18 @@ test_a_progress_bar_is_drawn_on_a_terminal_and_not_in_a_pipe() {
     expect_no_match err left
 }
 
+test_input_that_the_runs_do_not_read_is_left_for_the_script() {
+    seq 3 | while read -r round; do
+        pfcount -r 2 -e duration_time true >/dev/null
+        echo "$round"
+    done >out
+    expect_equal "$(xargs <out)" "1 2 3"
+}
+
+test_a_small_stack_is_enough() {
+    need_plain_build "the sanitizers need a larger stack"
+    run 0 sh -c 'ulimit -s 64; echo word | pfcount --format json -o result -r 2 -e faults cat'
+    expect_equal "$(xargs <out)" "word word"
+}
+
 run_tests "$@"

@@ -9,9 +9,10 @@ test_system_wide_has_a_row_for_each_cpu() {
     cpus=$(getconf _NPROCESSORS_ONLN)
     run 0 pfcount -a -t 0.1 -e cpu-clock
     expect_equal "$(grep -cE '^CPU[0-9]+ +[0-9]+ cpu-clock$' out)" "$cpus"
-    run 0 pfcount -a --aggregate-results --format json -e cpu-clock sleep 0.1
+    local start=$EPOCHREALTIME
+    run 0 pfcount -a --aggregate-results --format json -e cpu-clock sleep 0.3
     expect_json "(.results | length) == 1 and .results[0].place == null and
-        .results[0].value >= $cpus * 1e8"
+        (.results[0].value / $cpus / 1e9 | . >= 0.3 and . <= $EPOCHREALTIME - $start)"
 }
 
 test_idle_cpus_are_not_called_used() {
@@ -97,11 +98,42 @@ test_attaching_to_a_growing_pool_is_exact_or_partial_in_100_runs() {
     expect_between $exact 50 100
 }
 
-test_a_pool_that_never_stops_growing_is_partial() {
+test_a_pool_that_keeps_growing_is_never_counted_twice() {
     need_perf_event
     attach_to_pool 1500 500
     expect_json ".results[0] | (.quality == \"partial\" and .value <= $(cat calls)) or
         .value == $(cat calls)"
+}
+
+test_threads_that_each_start_the_next_are_partial_or_whole() {
+    need_perf_event
+    local round partial=0 first_thread=(leave)
+    for round in {1..12}; do
+        rm -f go
+        chain "${first_thread[@]:round%2}" &
+        wait_until grep -q '^Threads:.[2-9]' /proc/$!/status
+        run 0 pfcount --format json -p $! -e "$(breakpoint chain hit)" \
+            -c "touch go; while grep -qs '^Threads:.[2-9]' /proc/$!/status; do sleep 0.01; done"
+        wait $!
+        expect_json '.results[0] | .value == 100 or (.quality == "partial" and .value < 100)'
+        ! grep -q '"partial"' out || partial=$((partial + 1))
+    done
+    expect_between $partial 1 12
+}
+
+test_an_address_that_the_process_does_not_map_draws_a_note() {
+    need_perf_event
+    run 0 pfcount -p $$ -e mem:0x1000:x true
+    expect_match err "process $$ has nothing mapped"
+}
+
+test_9000_threads_that_end_together_all_have_their_rows() {
+    need_perf_event
+    crowd 9000 0 || skip "this user may not start 9,000 threads"
+    is_root || [ "$(ulimit -l)" = unlimited ] || [ "$(ulimit -l)" -ge 8192 ] ||
+        skip "this user may lock too little memory for the records"
+    run 0 pfcount --per-task -e "$(breakpoint crowd hit)" crowd 9000 0
+    expect_equal "$(awk 'NF == 4 { rows[$1]++ } END { print rows[0], rows[1], NR }' out)" "1 9000 9001"
 }
 
 test_attached_threads_have_their_own_rows() {

@@ -120,8 +120,8 @@ test_unknown_symbol() {
 
 test_options_that_symbols_cannot_serve() {
     need_traps
-    for option in --system-wide --split=runs --trigger-start-delay=1; do
-        run 125 pfcount $option -e mem:step:x calls plain 1
+    for option in --system-wide --attach-task=$$; do
+        run 125 pfcount "$option" -e mem:step:x calls plain 1
         expect_match err 'mem:SYMBOL cannot be used with'
     done
 }

@@ -61,7 +61,6 @@ test_options_that_cannot_go_together() {
     bad "--append needs --outfile" --append true
     bad "--wait-all needs a command" -a --wait-all
     bad "--max-increase needs --baseline" --max-increase 1 true
-    bad "--per-task cannot be used with --repeat" --per-task -r 2 true
     bad "--print-interval follows one run" --print-interval 10 -c true -c true
     bad "cannot be used with --warmup" --print-interval 10 --warmup 1 true
     bad "--switch-timeout needs --split time" --split runs --switch-timeout 5 true
@@ -76,6 +75,23 @@ test_verbose_prints_the_plan_on_stderr() {
     run 0 pfcount -v -e page-faults true
     expect_match err '^Plan: 1 set, 1 run'
     expect_equal "$(wc -l <out)" 1
+}
+
+test_every_refusal_of_two_options_says_what_to_do_instead() {
+    local first second refused=0 options=(-a -p1 --per-task --no-inherit --function=f --simulate
+        --trigger-code-start-address=f --trigger-start-delay=1 --print-interval=1 -r2 --split=runs
+        --switch-timeout=1 --replay=log --trace=log --reconcile --baseline=b "-x," --format=csv -I
+        --check-events-only --append --pin-command --assume-wraps --max-increase=1 -k)
+    for first in "${options[@]}"; do
+        for second in "${options[@]}"; do
+            run 125 pfcount --pmu no-such-model "$first" "$second" -c true
+            grep -Eq 'cannot be used with| needs | runs no | prints only' err || continue
+            [ "$(wc -l <err)" = 2 ] || fail "no remedy: $first $second"
+            expect_no_match err 'leave one of them out'
+            refused=$((refused + 1))
+        done
+    done
+    expect_between $refused 300 600
 }
 
 run_tests "$@"

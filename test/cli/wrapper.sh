@@ -44,10 +44,11 @@ test_a_closed_folder_in_path_does_not_turn_127_into_126() {
 }
 
 test_a_signal_during_the_set_up_stops_the_command_too() {
-    mkfifo metrics
-    env --default-signal pfcount --metric-file metrics touch ran >out 2>err &
+    pfcount --format json -o saved -e page-faults true
+    mkfifo baseline
+    env --default-signal pfcount -e page-faults --baseline baseline touch ran >out 2>err &
     local status=0
-    { kill -TERM $! && echo 'twice = 2 * page-faults'; } >metrics
+    { kill -TERM $! && cat saved; } >baseline
     wait $! || status=$?
     expect_equal $status 143
     [ ! -e ran ] || fail "the command ran"
@@ -145,9 +146,8 @@ test_an_earlier_child_of_the_shell_is_no_survivor() {
 }
 
 test_a_setuid_exec_makes_the_count_partial() {
-    is_root || skip "making a setuid program needs root"
+    need_setuid
     [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || skip "users may not count here"
-    findmnt -no OPTIONS -T . | grep -qv nosuid || skip "this folder is mounted nosuid"
     as_user true
     install -m 4755 "$(command -v spin)" setuid-spin
     run 0 as_user pfcount -e task-clock ./setuid-spin 20
@@ -171,6 +171,16 @@ test_context_switches_are_no_false_zero_for_an_ordinary_user() {
 
 test_stdin_reaches_the_command() {
     expect_equal "$(echo hello | pfcount -o result -e page-faults cat)" hello
+}
+
+test_a_brief_setuid_exec_is_found_behind_a_wrapper_and_by_task() {
+    need_perf_event
+    need_setuid
+    install -m 4755 -o 65534 "$(command -v spin)" setuid-spin
+    run 0 pfcount -e page-faults env ./setuid-spin 0
+    expect_match out 'page-faults # partial.*setuid'
+    run 0 pfcount --per-task --format json -e page-faults -c './setuid-spin 0; spin 0; true'
+    expect_json '[.results[] | select(.quality == "partial").program] == ["setuid-spin"]'
 }
 
 run_tests "$@"

@@ -1,13 +1,13 @@
 /*
- * With FAULT=CALL:N, pfcount's Nth use of CALL fails, and the file `fault` is made to say so.
+ * With FAULT=CALL:N, pfcount's Nth use of CALL fails, and the file `fault` gets the error's text.
  * The calls are open, read, ioctl, fork, write, perf_open, socketpair and mmap.
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "pfcount/perf/perf.h"
@@ -20,7 +20,9 @@ static bool fails(const char *call, int error_number)
     if (!fault || strncmp(fault, call, length) != 0 || fault[length] != ':' ||
         ++uses != strtol(fault + length + 1, NULL, 10))
         return false;
-    mknod("fault", S_IFREG | 0666, 0);
+    int fd = creat("fault", 0666);
+    dprintf(fd, "%s\n", strerror(error_number));
+    close(fd);
     errno = error_number;
     return true;
 }

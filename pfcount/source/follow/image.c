@@ -1,5 +1,6 @@
 #include "pfcount/source/follow/image.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
@@ -131,16 +132,25 @@ static bool needs_loader(const struct image *image, const struct landmarks *land
     return false;
 }
 
-static uint64_t find_loader_hook(struct arena *arena, pid_t task, const char *interpreter)
+static uint64_t load_address(pid_t task, unsigned long type, struct error *error)
+{
+    errno = ENODATA;
+    uint64_t address = auxiliary_value(task, type);
+    if (!address)
+        error_set(error, "cannot read /proc/%d/auxv: %s", task, strerror(errno));
+    return address;
+}
+
+static uint64_t find_loader_hook(struct arena *arena, pid_t task, const char *interpreter,
+                                 struct error *error)
 {
     struct module loader;
     name_library(&loader, task, interpreter);
     struct symbol_query query = symbol_query_parse(arena, "_dl_debug_state", SYMBOL_CODE);
     struct symbol_match match;
-    struct error error;
-    if (symbol_find(arena, loader.path, &query, &match, &error) != SYMBOL_FOUND)
+    if (symbol_find(arena, loader.path, &query, &match, error) != SYMBOL_FOUND)
         return 0;
-    uint64_t base = auxiliary_value(task, AT_BASE);
+    uint64_t base = load_address(task, AT_BASE, error);
     return base ? base + match.items->address : 0;
 }
 
@@ -158,9 +168,9 @@ static bool explain_unreadable(const char *path, int open_errno, struct error *e
 }
 
 static bool locate_in_program(struct image *image, struct landmarks *landmarks, pid_t task,
-                              struct module *program, uint64_t entry)
+                              struct module *program, uint64_t entry, struct error *error)
 {
-    uint64_t loaded_entry = auxiliary_value(task, AT_ENTRY);
+    uint64_t loaded_entry = load_address(task, AT_ENTRY, error);
     program->bias = loaded_entry - entry;
     for (size_t i = 0; loaded_entry && i < landmarks->count; i++) {
         struct location *location = &image->locations[i];
@@ -182,15 +192,16 @@ bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, st
     struct arena scratch = {0};
     struct elf_linkage linkage = elf_file_linkage(&scratch, &file);
     elf_file_close(&file);
-    bool placed = locate_in_program(image, landmarks, task, &program, linkage.entry);
+    bool placed = locate_in_program(image, landmarks, task, &program, linkage.entry, error);
     if (placed && linkage.interpreter && needs_loader(image, landmarks)) {
         image->debug_slot = program.bias + linkage.debug_slot;
-        image->loader_hook = find_loader_hook(&scratch, task, linkage.interpreter);
+        error_set(error, "its loader keeps no list of them");
+        image->loader_hook = find_loader_hook(&scratch, task, linkage.interpreter, error);
         placed = linkage.debug_slot && image->loader_hook;
     }
     arena_release(&scratch);
     return placed ||
-           error_set(error, "cannot tell where %s and its libraries are loaded", program.path);
+           error_context(error, "cannot tell where %s and its libraries are loaded", program.path);
 }
 
 /* The first definition in the loader's list wins, as it does for the program itself. */

@@ -203,6 +203,9 @@ bool attach(struct attachment *attachment, struct error *error)
     for (size_t i = 0; i < named.count; i++)
         if (!add_process(attachment, named.items[i], error))
             return false;
+    attachment->watches = ARENA_NEW(attachment->ledger->arena, struct exec_watch, named.count);
+    for (size_t i = 0; i < attachment->count; i++)
+        exec_watch_open(&attachment->watches[i], attachment->pids[i]);
     uint64_t deadline = clock_now() + RETRY_TIME;
     bool is_whole = false;
     do {
@@ -226,9 +229,20 @@ bool attachment_has_ended(struct attachment *attachment)
     return all_ended;
 }
 
+void attachment_check(struct attachment *attachment)
+{
+    for (size_t i = 0; i < attachment->count; i++) {
+        const char *flaw = exec_watch_finding(&attachment->watches[i], attachment->source->notes);
+        if (flaw)
+            attachment->ledger->total->flaw = flaw;
+    }
+}
+
 void attachment_close(struct attachment *attachment)
 {
     detach(attachment);
+    for (size_t i = 0; attachment->watches && i < attachment->count; i++)
+        exec_watch_close(&attachment->watches[i]);
     for (size_t i = 0; i < attachment->count; i++)
         file_close(&attachment->exits[i].fd);
 }

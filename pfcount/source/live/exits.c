@@ -13,9 +13,9 @@
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/host.h"
 #include "pfcount/source/live/cpus.h"
+#include "pfcount/source/live/exec_watch.h"
 
 enum {
-    NAME_SIZE = 16,
     /* Threads that end together can keep pfcount from running until all have. */
     MOST_RING_BYTES = 2 << 20,
     MOST_BYTES = 64 << 20,
@@ -38,26 +38,29 @@ union raw_record {
     struct {
         struct perf_event_header header;
         uint32_t pid, tid;
-        char name[NAME_SIZE];
+        char name[TASK_NAME_SIZE];
     } comm;
-    uint64_t words[16];
+    uint64_t words[RING_LARGEST_RECORD / sizeof(uint64_t)];
 };
 
 struct task_record {
     uint64_t time;
-    uint32_t type;
+    uint16_t type;
+    bool is_exec;
     uint32_t pid, tid;
     uint32_t parent_or_counter;
     union {
         struct count count;
-        char name[NAME_SIZE];
+        char name[TASK_NAME_SIZE];
     };
 };
 
 struct census_task {
     uint32_t pid, tid;
-    char name[NAME_SIZE];
+    char name[TASK_NAME_SIZE];
     struct count *counts;
+    bool is_loading; /* Its latest record is that of an exec. */
+    bool is_cut_off;
 };
 
 struct census {
@@ -143,7 +146,7 @@ static bool add_rings(struct exits *exits, struct error *error)
                 return false;
     struct perf_event_attr births = perf_attr(&dummy_event, dummy_event.encodings);
     births.inherit = exits->meters->target.inherits;
-    births.comm = births.task = births.sample_id_all = 1;
+    births.comm = births.mmap = births.task = births.sample_id_all = 1;
     births.sample_type = PERF_SAMPLE_TIME;
     for (const struct meter *meter = exits->meters; meter < end; meter++) {
         int fd = open_dummy(exits, births, meter->target.cpu, error);
@@ -176,16 +179,18 @@ bool exits_open(struct exits *exits, struct target command, struct error *error)
 
 static void keep_record(struct exits *exits, size_t ring, const union raw_record *raw)
 {
-    struct task_record record = {.type = raw->header.type, .pid = raw->read.pid};
-    record.tid = record.type == PERF_RECORD_FORK ? raw->fork.tid : raw->read.tid;
+    struct task_record record = {.type = (uint16_t)raw->header.type, .pid = raw->read.pid};
+    bool names_parent = record.type == PERF_RECORD_FORK || record.type == PERF_RECORD_EXIT;
+    record.tid = names_parent ? raw->fork.tid : raw->read.tid;
     if (record.type == PERF_RECORD_FORK) {
         record.parent_or_counter = raw->fork.parent_tid;
     } else if (record.type == PERF_RECORD_COMM) {
-        strncpy(record.name, raw->comm.name, NAME_SIZE);
+        strncpy(record.name, raw->comm.name, TASK_NAME_SIZE);
+        record.is_exec = raw->header.misc & PERF_RECORD_MISC_COMM_EXEC;
     } else if (record.type == PERF_RECORD_READ) {
         record.parent_or_counter = (uint32_t)ring;
         record.count = raw->read.count;
-    } else {
+    } else if (record.type != PERF_RECORD_MMAP && record.type != PERF_RECORD_EXIT) {
         return;
     }
     record.time = raw->words[raw->header.size / sizeof(uint64_t) - 1];
@@ -214,9 +219,8 @@ static int by_time(const void *a, const void *b)
 
 static struct census_task *add_task(struct census *census, uint32_t pid, uint32_t tid, const char *name)
 {
-    struct census_task task = {pid, tid, "",
-                        ARENA_NEW(census->arena, struct count, census->counter_count)};
-    strncpy(task.name, name, NAME_SIZE - 1);
+    struct census_task task = {pid, tid, .counts = ARENA_NEW(census->arena, struct count, census->counter_count)};
+    strncpy(task.name, name, TASK_NAME_SIZE - 1);
     *ARENA_PUSH(census->arena, census->tasks, census->count) = task;
     census->latest[tid] = (uint32_t)census->count;
     return &census->tasks[census->count - 1];
@@ -237,9 +241,12 @@ static void apply_record(struct census *census, const struct task_record *record
     }
     struct census_task *task = find_task(census, record->pid, record->tid);
     if (record->type == PERF_RECORD_COMM)
-        memcpy(task->name, record->name, NAME_SIZE - 1);
-    else
+        memcpy(task->name, record->name, TASK_NAME_SIZE - 1);
+    else if (record->type == PERF_RECORD_READ)
         count_add(&task->counts[record->parent_or_counter], record->count);
+    task->is_cut_off |= task->is_loading && record->type == PERF_RECORD_EXIT;
+    if (record->type != PERF_RECORD_READ)
+        task->is_loading = record->is_exec;
 }
 
 static struct census take_census(struct exits *exits, const char *command_name)
@@ -281,6 +288,8 @@ static void open_account(struct exits *exits, const struct census_task *task)
         source_task(exits->source, task->name, (pid_t)task->pid, (pid_t)task->tid);
     struct account *account = ledger_add_task(exits->ledger, point);
     const struct count *counts = task->counts;
+    if (task->is_cut_off)
+        account->flaw = privileged_exec_found(exits->source->notes, task->name);
     for (size_t i = 0; i < exits->meter_count; counts += exits->meters[i++].count)
         meter_share(&exits->meters[i], counts, account);
 }

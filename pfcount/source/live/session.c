@@ -8,6 +8,7 @@
 #include "pfcount/source/follow/follower.h"
 #include "pfcount/source/live/attach.h"
 #include "pfcount/source/live/blind.h"
+#include "pfcount/source/live/exec_watch.h"
 #include "pfcount/source/live/exits.h"
 #include "pfcount/source/live/marks.h"
 #include "pfcount/source/live/usage.h"
@@ -31,6 +32,7 @@ struct session {
     struct exits exits;
     struct window_rules rules;
     struct follower follower;
+    struct exec_watch exec_watch;
     struct meter usage_clock;
     uint64_t stolen_before;
 
@@ -111,6 +113,8 @@ static bool open_meters(struct session *session)
     if (attaches)
         blind_in_processes(session->source, &session->live->roster);
     open_usage_clock(session);
+    if (session->inherited.count > 0)
+        exec_watch_open(&session->exec_watch, session->child.pid);
     bool all_start_at_exec = !attaches && session->live->cpus.count == 0;
     return turns_check(&session->ledger, session->error) &&
            (all_start_at_exec || restart(session)) &&
@@ -141,6 +145,7 @@ static bool begin(struct session *session, const struct command *command)
 static void end(struct session *session)
 {
     exits_close(&session->exits);
+    exec_watch_close(&session->exec_watch);
     attachment_close(&session->attachment);
     while (session->ledger.meters)
         meter_close(session->ledger.meters);
@@ -258,6 +263,7 @@ static void find_unseen_work(struct session *session, const struct outcome *outc
     const char *flaw = NULL;
     if (session->inherited.count > 0 || session->exits.meter_count > 0)
         flaw = blind_after_exec(session->source, session->child.program, outcome, followed_time);
+    flaw = flaw ? flaw : exec_watch_finding(&session->exec_watch, session->source->notes);
     if (!flaw && outcome->survivors > 0 && !session->job->scope.first_task_only)
         flaw = SURVIVOR_REASON;
     total->flaw = flaw ? flaw : total->flaw;
@@ -273,6 +279,7 @@ static bool settle(struct session *session, const struct outcome *outcome)
         return false;
     if (session->live->reach != REACH_NONE)
         find_unseen_work(session, outcome);
+    attachment_check(&session->attachment);
     return true;
 }
 

@@ -233,6 +233,24 @@ static bool take_row(struct replay *replay, struct error *error)
            sheet_blame(sheet, replay->columns[culprit], error);
 }
 
+static bool is_unfinished(const struct sheet *sheet)
+{
+    return sheet->feed.reader.lacks_line_end && !sheet->feed.rest;
+}
+
+/* A number that has lost its last digits looks like a wrap. */
+static bool take_last_row(struct replay *replay, struct error *error)
+{
+    const struct log_counter *last = &replay->registers.counters[replay->registers.count - 1];
+    uint64_t wraps = last->wraps;
+    bool is_taken = take_row(replay, error);
+    if (last->wraps > wraps)
+        notes_add(replay->source->notes,
+                  "warning: the last line has no line end, and %s wraps in it; if the log was cut "
+                  "off there, remove that line", last->name);
+    return is_taken;
+}
+
 static bool replay_run(struct source *source, const struct command *command, struct batch *batch,
                        struct outcome *outcome, struct error *error)
 {
@@ -240,7 +258,7 @@ static bool replay_run(struct source *source, const struct command *command, str
     *outcome = (struct outcome){0};
     struct replay *replay = source->state;
     while (sheet_next_row(&replay->sheet, error)) {
-        if (!take_row(replay, error))
+        if (!(is_unfinished(&replay->sheet) ? take_last_row : take_row)(replay, error))
             return false;
         replay->interval_is_open = source->job->interval > 0;
         if (replay->interval_is_open && replay->elapsed >= replay->interval_end)

@@ -5,13 +5,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-struct span {
+struct trace_text {
     const char *text;
     size_t length;
 };
 
 /* Takes `prefix` off the front if it is there. Inlined, the comparison needs no call. */
-static inline bool take(struct span *span, const char *prefix)
+static inline bool take(struct trace_text *span, const char *prefix)
 {
     size_t length = strlen(prefix);
     if (span->length < length || memcmp(span->text, prefix, length) != 0)
@@ -21,7 +21,7 @@ static inline bool take(struct span *span, const char *prefix)
     return true;
 }
 
-static void count_load_or_store(uint64_t *events, enum psim_event kind, struct span name)
+static void count_load_or_store(uint64_t *events, enum psim_event kind, struct trace_text name)
 {
     events[kind]++;
     if (take(&name, "Floating"))
@@ -30,7 +30,7 @@ static void count_load_or_store(uint64_t *events, enum psim_event kind, struct s
         events[PSIM_MULTIPLE_STRING]++;
 }
 
-static void count_instruction(uint64_t *events, struct span name)
+static void count_instruction(uint64_t *events, struct trace_text name)
 {
     events[PSIM_INSTRUCTIONS]++;
     if (take(&name, "Load "))
@@ -46,11 +46,11 @@ static void count_instruction(uint64_t *events, struct span name)
 }
 
 /* "0xADDRESS:NAME semantics NAME", where `text` follows the colon. */
-static bool names_instruction(const char *line, struct span text)
+static bool names_instruction(const char *line, struct trace_text text)
 {
     static const char word[] = " semantics";
     size_t middle = (text.length - MIN(text.length, sizeof word)) / 2;
-    struct span second_half = {text.text + middle, text.length - middle};
+    struct trace_text second_half = {text.text + middle, text.length - middle};
     /* The word is in the middle, unless the line is cut short or something has run into it. */
     if (!take(&second_half, word) && !memmem(text.text, text.length, word, strlen(word)))
         return false;
@@ -70,7 +70,7 @@ void psim_count_line(struct psim_counts *counts, const char *line, size_t length
         length--;
     const char *colon = memrchr(line, ':', length);
     const char *start = colon ? colon + 1 : line + length;
-    struct span text = {start, (size_t)(line + length - start)};
+    struct trace_text text = {start, (size_t)(line + length - start)};
     if (take(&text, " load cia=") || take(&text, " store cia="))
         counts->events[PSIM_MEMORY_ACCESSES]++;
     else if (names_instruction(line, text))

@@ -61,9 +61,9 @@ static const char *make_folder(struct arena *arena, struct error *error)
 }
 
 bool harvest_start(struct harvest *harvest, struct arena *arena, const struct setup *setup,
-                   struct error *error)
+                   struct notes *notes, struct error *error)
 {
-    *harvest = (struct harvest){.arena = arena, .setup = setup, .watch = -1};
+    *harvest = (struct harvest){.arena = arena, .setup = setup, .notes = notes, .watch = -1};
     harvest->folder = make_folder(arena, error);
     if (!harvest->folder || !setup->by_callgrind)
         return harvest->folder != NULL;
@@ -81,7 +81,7 @@ static bool add_profile(struct harvest *harvest, const char *path, enum dump_cau
 {
     const struct setup *setup = harvest->setup;
     struct profile profile = {.by_callgrind = setup->by_callgrind, .functions = setup->functions};
-    if (!profile_read(&profile, path) || (setup->costs & ~profile.present))
+    if (!profile_read(&profile, path, harvest->notes) || (setup->costs & ~profile.present))
         return false;
     for (size_t i = 0; i < COST_COUNT; i++)
         harvest->costs[i] += profile.costs[i];

@@ -11,6 +11,7 @@
 struct harvest {
     struct arena *arena;
     const struct setup *setup;
+    struct notes *notes;
     const char *folder;
     int watch; /* Readable when harvest_catch_up has work to do; or -1. */
 
@@ -27,7 +28,7 @@ struct harvest {
 };
 
 bool harvest_start(struct harvest *harvest, struct arena *arena, const struct setup *setup,
-                   struct error *error);
+                   struct notes *notes, struct error *error);
 
 /* Takes the profiles written so far, which an exec in their process would soon overwrite. */
 void harvest_catch_up(struct harvest *harvest);

@@ -111,15 +111,17 @@ void profile_take_line(struct profile *profile, char *line)
         profile->complete = take_totals(profile, rest);
 }
 
-bool profile_read(struct profile *profile, const char *path)
+bool profile_read(struct profile *profile, const char *path, struct notes *notes)
 {
     struct arena scratch = {0};
     struct line_reader reader;
-    struct error unused;
+    struct error error;
     size_t length = 0;
-    if (line_reader_open(&reader, &scratch, path, &unused))
-        for (char *line; (line = line_reader_next(&reader, &length, &unused));)
-            profile_take_line(profile, line);
+    bool is_open = line_reader_open(&reader, &scratch, path, &error);
+    for (char *line; is_open && (line = line_reader_next(&reader, &length, &error));)
+        profile_take_line(profile, line);
+    if (!is_open || reader.failed)
+        notes_add(notes, "%s", error.cause);
     line_reader_close(&reader);
     arena_release(&scratch);
     return profile->complete && !reader.failed;

@@ -1,6 +1,7 @@
 /* The profiles that cachegrind and callgrind write. */
 #pragma once
 
+#include "base/notes.h"
 #include <stdint.h>
 
 #include "base/error.h"
@@ -65,5 +66,5 @@ struct profile {
 
 void profile_take_line(struct profile *profile, char *line);
 
-/* False if the file cannot be read, or is damaged or cut short. */
-bool profile_read(struct profile *profile, const char *path);
+/* False if the file cannot be read, which adds a note, or is damaged or cut short. */
+bool profile_read(struct profile *profile, const char *path, struct notes *notes);
