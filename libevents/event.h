@@ -45,8 +45,8 @@ struct event {
     /* One for each hybrid core PMU or uncore box, in the same order for all events; else one. */
     struct encoding *encodings;
     size_t encoding_count;
-    unsigned levels;   /* Where to count, with the defaults applied. */
-    bool levels_asked; /* By a modifier or an option. */
+    unsigned levels;     /* Where to count, with the defaults applied. */
+    bool levels_asked;   /* By a modifier or an option. */
     bool ignores_levels; /* Its count is the same at any levels that see it at all. */
     bool is_labelled;    /* A name= term gave `name`. */
     bool exclude_guest, exclude_host;

@@ -16,7 +16,8 @@ static const char *fold(struct arena *arena, const char *name)
 {
     char *key = arena_strdup(arena, name);
     const char *symbol = breakpoint_claims(name) ? key + strlen("mem:") : NULL;
-    const char *symbol_end = symbol && !isdigit((unsigned char)*symbol) ? strrchr(key, ':') : symbol;
+    const char *symbol_end =
+        symbol && !isdigit((unsigned char)*symbol) ? strrchr(key, ':') : symbol;
     if (symbol && (symbol_end < symbol || (symbol_end > symbol && symbol_end[-1] == ':')))
         symbol_end = key + strlen(key);
     for (char *letter = key; *letter; letter++)

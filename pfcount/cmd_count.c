@@ -52,7 +52,8 @@ static int run_and_publish(struct counting *counting)
     const struct job *job = counting->job;
     struct setting *setting = &counting->setting;
     struct error error;
-    struct series series = {job->reconciles ? &setting->live : &setting->main, &counting->progress, 0, 0};
+    struct series series = {job->reconciles ? &setting->live : &setting->main, &counting->progress,
+                            0, 0};
     bool ran = series_run(&series, &error);
     if (job->reconciles && series.status == 0) {
         setting->baseline = setting->live.result;

@@ -38,7 +38,8 @@ struct host origin_host(struct arena *arena)
 {
     struct utsname *names = ARENA_NEW(arena, struct utsname, 1);
     uname(names);
-    struct host host = {names->nodename, names->release, names->machine, .rank = -1, .rank_count = -1};
+    struct host host = {names->nodename, names->release, names->machine, .rank = -1,
+                        .rank_count = -1};
     for (size_t i = 0; i < COUNT_OF(launchers) && host.rank < 0; i++) {
         host.rank = is_batch_shell(launchers[i].rank) ? -1 : number_in(launchers[i].rank);
         host.rank_count = host.rank < 0 ? -1 : number_in(launchers[i].size);

@@ -14,8 +14,8 @@ static bool wants_colour(void)
     return (!refusal || !refusal[0]) && (!terminal || strcmp(terminal, "dumb") != 0);
 }
 
-bool publisher_open(struct publisher *publisher, const struct job *job,
-                    const struct result *result, struct error *error)
+bool publisher_open(struct publisher *publisher, const struct job *job, const struct result *result,
+                    struct error *error)
 {
     if (!output_open(&publisher->output, result->arena, job, error))
         return false;
@@ -58,7 +58,8 @@ static void note_times(const struct output_spec *options, const struct result *r
 static void keep_baseline(struct output *output, const struct result *result)
 {
     const char *path = arena_printf(result->arena, "%s.rejected", output->path);
-    notes_add(result->notes, "the baseline %s is kept, and this result is in %s", output->path, path);
+    notes_add(result->notes, "the baseline %s is kept, and this result is in %s", output->path,
+              path);
     output_divert(output, path);
 }
 

@@ -19,5 +19,6 @@ int publish_result(struct publisher *publisher, const struct result *result,
                    const struct conclusion *conclusion);
 
 /* Prints what is not a result. `print` returns a status, and fills the error unless it is 0. */
-typedef int text_printer(struct arena *arena, const struct job *job, FILE *out, struct error *error);
+typedef int text_printer(struct arena *arena, const struct job *job, FILE *out,
+                         struct error *error);
 int publish_text(struct arena *arena, const struct job *job, text_printer *print);

@@ -8,8 +8,11 @@ bool setting_open(struct setting *setting, struct arena *arena, const struct job
 {
     setting->notes.arena = arena;
     setting->launcher = launcher_new(arena, job, &setting->notes, error);
-    struct source context = {.arena = arena, .job = job, .atlas = atlas_new(arena),
-                             .launcher = setting->launcher, .notes = &setting->notes};
+    struct source context = {.arena = arena,
+                             .job = job,
+                             .atlas = atlas_new(arena),
+                             .launcher = setting->launcher,
+                             .notes = &setting->notes};
     if (!setting->launcher ||
         !load_baseline(arena, context.atlas, job, &setting->baseline, error) ||
         (job->reconciles && !measurement_open(&setting->live, SOURCE_LIVE, context, error)))

@@ -35,7 +35,8 @@ static void put_masks(struct json_writer *json, const char *key, const struct un
     json_end(json);
 }
 
-static void put_status(struct json_writer *json, const char *key, const struct lookup_status *status)
+static void put_status(struct json_writer *json, const char *key,
+                       const struct lookup_status *status)
 {
     json_begin_object(json, key, JSON_TALL);
     if (status->countable == COUNTABLE_UNKNOWN)
@@ -129,7 +130,8 @@ static void put_model(struct json_writer *json, const struct cpu_model *model)
     json_begin_object(json, "model", JSON_TALL);
     json_put_text(json, "name", model->name);
     json_put_text(json, "description", model->description);
-    json_put_number(json, "counter_bits", model->counter_bits ? (long double)model->counter_bits : NAN);
+    json_put_number(json, "counter_bits",
+                    model->counter_bits ? (long double)model->counter_bits : NAN);
     json_put_number(json, "rollback_window", model->rollback_window);
     json_end(json);
 }

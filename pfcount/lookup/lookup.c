@@ -34,14 +34,16 @@ static void add_names(struct arena *arena, const struct search *search, struct l
     }
 }
 
-static int look_up_events(struct arena *arena, const struct job *job, FILE *out, struct error *error)
+static int look_up_events(struct arena *arena, const struct job *job, FILE *out,
+                          struct error *error)
 {
     struct event_spec spec = {
         .name = text_trim(arena_strdup(arena, job->pattern ? job->pattern : "")),
         .levels = job->scope.levels,
     };
     struct events events = {0};
-    struct search search = {job->selection.metric_files, .query = query_make(arena, &spec, job->model, &events, error)};
+    struct search search = {job->selection.metric_files,
+                            .query = query_make(arena, &spec, job->model, &events, error)};
     bool is_list = job->mode != MODE_EVENT_INFO;
     enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
     if (status != SEARCH_FOUND)
@@ -49,7 +51,7 @@ static int look_up_events(struct arena *arena, const struct job *job, FILE *out,
     struct lookup lookup = {.mode = job->mode, .metrics = search.metrics};
     (is_list ? add_names : add_blocks)(arena, &search, &lookup);
     (job->output.format == FORMAT_JSON ? lookup_print_json : lookup_print_text)(out, arena,
-                                                                                    &lookup);
+                                                                                &lookup);
     return 0;
 }
 

@@ -50,8 +50,8 @@ static bool is_spelt(const struct measure *measure, const struct spelling *name)
 static bool is_meant(const struct measure *measure, const struct spelling *name)
 {
     const char *generic = generic_event_name(name->name);
-    bool is_named = strcmp(measure->spelling.key, name->key) == 0 ||
-                    (generic && measure_is(measure, generic));
+    bool is_named =
+        strcmp(measure->spelling.key, name->key) == 0 || (generic && measure_is(measure, generic));
     if (measure->levels == 0)
         return is_named && measure->canonical;
     return is_named && measure->levels == (name->levels ? name->levels : LEVEL_USER);

@@ -50,9 +50,9 @@ static bool has_identity_of(const struct measure *a, const struct measure *b)
 /* A result's levels are only a default, which some events do not follow. */
 static bool may_have_levels_of(const struct measure *unrecorded, const struct measure *other)
 {
-    return !unrecorded->canonical && (unrecorded->levels == other->levels ||
-                                      (other->levels == 0 && unrecorded->spelling.levels == 0) ||
-                                      unrecorded->levels == 0);
+    return !unrecorded->canonical &&
+           (unrecorded->levels == other->levels ||
+            (other->levels == 0 && unrecorded->spelling.levels == 0) || unrecorded->levels == 0);
 }
 
 static bool may_be(const struct measure *a, const struct measure *b)
@@ -73,10 +73,9 @@ static bool is_any(const struct measure *a, const struct measure *b)
     return true;
 }
 
-static const struct measure *first_free(const struct matchmaker *matchmaker, struct chains *chains,
-                                        const char *key, const struct measure *ours,
-                                        bool (*fits)(const struct measure *,
-                                                     const struct measure *))
+static const struct measure *
+first_free(const struct matchmaker *matchmaker, struct chains *chains, const char *key,
+           const struct measure *ours, bool (*fits)(const struct measure *, const struct measure *))
 {
     size_t number = numbering_find(&chains->keys, key_of_text(key));
     if (number == NO_NUMBER)

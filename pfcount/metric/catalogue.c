@@ -40,8 +40,8 @@ struct metrics metrics_default(struct arena *arena)
     return metrics;
 }
 
-static bool read_definitions(struct arena *arena, struct strings files,
-                             struct metrics *metrics, struct error *error)
+static bool read_definitions(struct arena *arena, struct strings files, struct metrics *metrics,
+                             struct error *error)
 {
     *metrics = metrics_default(arena);
     if (!add_built_in(arena, other_text, metrics, error))
@@ -162,8 +162,8 @@ static bool choose_named(struct arena *arena, const struct metrics *known, const
     return is_group || unknown_metric(known, name, error);
 }
 
-bool metrics_requested(struct arena *arena, struct strings lists, struct strings files, struct metrics *metrics,
-                       struct error *error)
+bool metrics_requested(struct arena *arena, struct strings lists, struct strings files,
+                       struct metrics *metrics, struct error *error)
 {
     *metrics = (struct metrics){0};
     if (lists.count == 0 && files.count == 0)

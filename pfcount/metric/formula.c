@@ -256,7 +256,8 @@ static long double combine(enum operation operation, long double left, long doub
     }
 }
 
-long double formula_evaluate(const struct formula *formula, const size_t *slots, const long double *values)
+long double formula_evaluate(const struct formula *formula, const size_t *slots,
+                             const long double *values)
 {
     /* Each level of brackets holds back at most an argument, a sum and a product. */
     long double stack[3 * (MAX_FORMULA_DEPTH + 2)] = {0};

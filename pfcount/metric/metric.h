@@ -26,7 +26,7 @@ struct metric {
     const struct metric **uses; /* For each name of `parsed`: its metric, or NULL for an event. */
     size_t written_length;      /* Of metric_written_out, as is the depth. */
     unsigned written_depth;
-    struct strings inputs;      /* The events beneath it, each once. */
+    struct strings inputs; /* The events beneath it, each once. */
     /* The formulas beneath it, each once, and its own last. Their values follow the inputs'. */
     struct metric_node *nodes;
     size_t node_count;

@@ -43,8 +43,10 @@ static void warn_of_ranks(struct arena *arena, const char *pattern)
         strstr(pattern, arena_printf(arena, "%ld", host.rank)))
         return;
     struct notes notes = {.arena = arena};
-    notes_add(&notes, "this is rank %ld of %ld, and ranks that have the same outfile write over "
-                      "each other; put %%r into its name, %s", host.rank, host.rank_count, pattern);
+    notes_add(&notes,
+              "this is rank %ld of %ld, and ranks that have the same outfile write over "
+              "each other; put %%r into its name, %s",
+              host.rank, host.rank_count, pattern);
     say_notes(&notes);
 }
 

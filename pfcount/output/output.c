@@ -87,7 +87,8 @@ static bool open_spool(struct output *output, const struct job *job, struct erro
     output->spool = file_nameless();
     if (output->spool >= 0)
         return true;
-    error_set(error, "cannot keep the intervals in %s: %s", file_temporary_folder(), strerror(errno));
+    error_set(error, "cannot keep the intervals in %s: %s", file_temporary_folder(),
+              strerror(errno));
     return error_remedy(error, "set TMPDIR, or use --format jsonl");
 }
 
@@ -161,10 +162,9 @@ static void fail(struct output *output, const char *place, bool takes_back)
 static void land(struct output *output, const char *bytes, size_t size)
 {
     bool replaces = output->is_own_file && !output->append && !output->is_begun;
-    if (!output->has_failed &&
-        !(replaces ? replace_contents(output->path, &output->fd, bytes, size)
-                   : file_write_all(output->fd, bytes, size) &&
-                         (!output->is_own_file || is_flushed(output->fd))))
+    if (!output->has_failed && !(replaces ? replace_contents(output->path, &output->fd, bytes, size)
+                                          : file_write_all(output->fd, bytes, size) &&
+                                                (!output->is_own_file || is_flushed(output->fd))))
         fail(output, output->path ? output->path : "stdout", output->is_own_file && !replaces);
     if (output->has_failed)
         file_write_all(STDERR_FILENO, bytes, size);

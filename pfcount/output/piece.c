@@ -22,7 +22,8 @@ static ssize_t gather(void *cookie, const char *bytes, size_t size)
 FILE *piece_begin(struct piece *piece)
 {
     *piece = (struct piece){0};
-    piece->stream = memory_checked(fopencookie(piece, "w", (cookie_io_functions_t){.write = gather}));
+    piece->stream =
+        memory_checked(fopencookie(piece, "w", (cookie_io_functions_t){.write = gather}));
     __fsetlocking(piece->stream, FSETLOCKING_BYCALLER);
     return piece->stream;
 }

@@ -15,8 +15,7 @@ const struct event dummy_event = {
     .levels = LEVEL_USER,
 };
 
-int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu,
-                      int group_fd)
+int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd)
 {
     int fd = perf_open(attr, task, cpu, group_fd);
     if (fd < 0 && errno == EMFILE && file_limit_raise())

@@ -11,8 +11,7 @@
 int perf_open(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
 
 /* The only caller of perf_open. It raises the soft file limit if it must. */
-int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu,
-                      int group_fd);
+int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
 
 /* Counts nothing, but keeps time and can own a ring. */
 extern const struct event dummy_event;

@@ -17,8 +17,8 @@ static bool needs_whole_cpu(bool on_cpu, const struct event *event)
     return event->kind == EVENT_UNCORE || on_cpu;
 }
 
-static int open_trial(bool on_cpu, const struct event *event,
-                      const struct encoding *encoding, const struct cpu_list *cpus, int leader)
+static int open_trial(bool on_cpu, const struct event *event, const struct encoding *encoding,
+                      const struct cpu_list *cpus, int leader)
 {
     struct perf_event_attr attr = perf_attr(event, encoding);
     attr.disabled = leader < 0;
@@ -30,8 +30,7 @@ static int open_trial(bool on_cpu, const struct event *event,
     return perf_open_raising(&attr, 0, -1, leader);
 }
 
-enum quality probe_open(const struct event *event, bool on_cpu, int *fd,
-                        struct error *why)
+enum quality probe_open(const struct event *event, bool on_cpu, int *fd, struct error *why)
 {
     *fd = -1;
     if (event->foreign_model) {

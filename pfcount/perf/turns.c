@@ -49,8 +49,7 @@ static bool take_slot(const struct meter *meter, struct counter *counter, struct
     return taken;
 }
 
-static bool begin_turn(const struct meter *meter, struct counter *counter,
-                       struct error *error)
+static bool begin_turn(const struct meter *meter, struct counter *counter, struct error *error)
 {
     return (!counter->shares || take_slot(meter, counter, error)) &&
            counter_control(counter, PERF_EVENT_IOC_ENABLE, NULL, error);
@@ -58,8 +57,8 @@ static bool begin_turn(const struct meter *meter, struct counter *counter,
 
 static bool goes_from_off_to_on(const struct counter *counter, size_t off, size_t on)
 {
-    return counter->leads && counter_is_rotated(counter) &&
-           !group_is_in_set(counter->group, off) && group_is_in_set(counter->group, on);
+    return counter->leads && counter_is_rotated(counter) && !group_is_in_set(counter->group, off) &&
+           group_is_in_set(counter->group, on);
 }
 
 static bool switch_meter(struct meter *meter, size_t old, struct error *error)

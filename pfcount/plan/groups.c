@@ -192,8 +192,7 @@ bool groups_form(const struct planner *planner, struct event_refs events, struct
         if (!check_typed(planner, plan->groups[i].members, error))
             return false;
     for (size_t i = 0; i < planner->metric_count; i++)
-        gather_inputs(planner, &planner->metrics[i], lists_take_turns(planner, events),
-                      plan);
+        gather_inputs(planner, &planner->metrics[i], lists_take_turns(planner, events), plan);
     drop_empty_groups(plan);
     return true;
 }

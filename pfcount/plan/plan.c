@@ -42,7 +42,8 @@ static struct group_refs groups_sharing(struct arena *arena, struct group_refs g
 static bool is_crowded(const struct planner *planner, struct event_refs family, struct plan *plan)
 {
     struct error why;
-    if ((sharing_if_crowded(planner->split, family.items[0]) == SHARING_KERNEL && !planner->is_shown) ||
+    if ((sharing_if_crowded(planner->split, family.items[0]) == SHARING_KERNEL &&
+         !planner->is_shown) ||
         fits_at_once(planner, family, &why))
         return false;
     notes_add(&plan->collisions, "%s", error_text(planner->arena, &why));

@@ -20,7 +20,7 @@ enum sharing {
 
 struct plan_group {
     struct event_refs members;
-    bool is_typed; /* In braces, rather than gathered for a metric or alone. */
+    bool is_typed;      /* In braces, rather than gathered for a metric or alone. */
     bool needs_symbols; /* It has one, or shares breakpoint slots with one. */
     enum sharing sharing;
     /* Unless it shares nothing: its sets. A set of boxes is every box_stride-th from first_set. */

@@ -67,7 +67,8 @@ static void fill_point(struct fields *fields, const struct atlas *atlas, const s
 {
     if (point->at[AXIS_PART])
         fields->texts[COLUMN_PART] = atlas_label(atlas, point->at[AXIS_PART])->text;
-    const struct label *task = point->at[AXIS_TASK] ? atlas_label(atlas, point->at[AXIS_TASK]) : NULL;
+    const struct label *task =
+        point->at[AXIS_TASK] ? atlas_label(atlas, point->at[AXIS_TASK]) : NULL;
     if (task && task->program)
         fields->texts[COLUMN_PROGRAM] = atlas_label(atlas, task->program)->text;
     if (task && task->pid) {

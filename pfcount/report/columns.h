@@ -56,7 +56,7 @@ enum column_type {
 
 enum column_use {
     IN_CSV = 1 << 0,
-    IN_ROW = 1 << 1,          /* Of JSON and JSON Lines. */
+    IN_ROW = 1 << 1,           /* Of JSON and JSON Lines. */
     IN_COMPARED_LINE = 1 << 2, /* Of JSON Lines, if the row has a comparison. */
     IN_COMPARISON = 1 << 3,
     UNLESS_NULL = 1 << 4,

@@ -14,7 +14,8 @@ static void print_lines(const struct writer *writer, const struct rows *rows)
                      IN_ROW | (row->comparison ? IN_COMPARED_LINE : 0U));
 }
 
-static void put_if_known(struct json_writer *json, const char *key, bool is_known, long double value)
+static void put_if_known(struct json_writer *json, const char *key, bool is_known,
+                         long double value)
 {
     json_put_number(json, key, is_known ? value : NAN);
 }

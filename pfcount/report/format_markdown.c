@@ -54,7 +54,7 @@ static void print_cell(FILE *out, const char *text, enum cell_kind kind, enum to
     const char *stars = tone == TONE_PLAIN || tone == TONE_FAINT ? "" : "**";
     text = text ? text : "";
     const char *escaped = kind == CELL_NAME ? escape_markdown_code(&scratch, text, true)
-                                              : escape_markdown(&scratch, text);
+                                            : escape_markdown(&scratch, text);
     fprintf(out, "| %s%s%s ", stars, escaped, stars);
     arena_release(&scratch);
 }
@@ -96,7 +96,8 @@ static void fill_line(struct arena *arena, const struct writer *writer, const st
         line->cells[ROW_TIME] =
             row_is_interval(row) ? arena_printf(arena, "%.3f", row->time) : "total";
     if (writer->result->case_count > 1)
-        line->cells[ROW_COMMAND] = command_text(arena, &writer->result->cases[row_case(row)].command);
+        line->cells[ROW_COMMAND] =
+            command_text(arena, &writer->result->cases[row_case(row)].command);
     line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
     line->cells[ROW_EVENT] = row->measure->label;
     line->cells[ROW_VALUE] = words_value(arena, writer->report, row);

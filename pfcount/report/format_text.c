@@ -74,8 +74,8 @@ static const char *remarks_of(struct arena *arena, const struct writer *writer,
         strings_printf(arena, &remarks, "at %.3f s", row->time);
     else if (writer->report->has_intervals)
         strings_printf(arena, &remarks, "total");
-    const char *place = point_text(arena, writer->result->atlas, &row->point,
-                                   PLACE_AXES & ~AXIS_BIT(AXIS_CPU));
+    const char *place =
+        point_text(arena, writer->result->atlas, &row->point, PLACE_AXES & ~AXIS_BIT(AXIS_CPU));
     if (place)
         strings_add(arena, &remarks, place);
     words_remarks(arena, writer->report, row, &remarks);
@@ -92,7 +92,8 @@ static void print_row(const struct writer *writer, const struct layout *layout,
     const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, AXIS_BIT(AXIS_CPU));
     if (layout->cpu_width > 0)
         fprintf(out, "%-*s ", (int)layout->cpu_width, cpu ? cpu : "");
-    fprintf(out, "%*s %s", (int)layout->value_width, words_value(&scratch, writer->report, row), name);
+    fprintf(out, "%*s %s", (int)layout->value_width, words_value(&scratch, writer->report, row),
+            name);
     if (has_histogram(writer, row)) {
         print_spaces(out, layout->name_width, escape_width(name));
         fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
@@ -128,7 +129,7 @@ static void print_toned(const struct writer *writer, const char *text, enum tone
 
 /* Spaces are held back until there is text after them, so that no line ends in any. */
 static void print_grid_line(const struct writer *writer, const struct grid *grid,
-                             const size_t *widths, const struct grid_line *line)
+                            const size_t *widths, const struct grid_line *line)
 {
     size_t spaces = 1;
     /* The bar keeps an event's name out of the second word, where scripts look for it. */

@@ -37,7 +37,7 @@ void grid_add_line(struct arena *arena, struct grid *grid, const struct grid_lin
 }
 
 static struct grid *begin_grid(struct grid_builder *builder, const char *title,
-                                 const struct grid_column *columns, size_t column_count)
+                               const struct grid_column *columns, size_t column_count)
 {
     struct grid *grid = ARENA_PUSH(builder->arena, builder->grids.items, builder->grids.count);
     *grid = (struct grid){.title = title, .columns = columns, .column_count = column_count};
@@ -87,7 +87,8 @@ static const struct grid_column comparison_columns[] = {
     [COMPARED_GATE] = {"limit", CELL_WORDS},
 };
 
-static const char *amount(struct grid_builder *builder, long double value, const struct measure *measure)
+static const char *amount(struct grid_builder *builder, long double value,
+                          const struct measure *measure)
 {
     const char *unit = measure->unit;
     if (!unit || isnan(value))
@@ -181,16 +182,17 @@ static void add_gaps(struct grid_builder *builder, const struct result *result)
         {"share", CELL_NUMBER},   {"unexplained", CELL_NUMBER},
     };
     begin_grid(builder,
-                "Gap between the hardware and the simulator, as a share of the hardware's count",
-                columns, COUNT_OF(columns));
+               "Gap between the hardware and the simulator, as a share of the hardware's count",
+               columns, COUNT_OF(columns));
     for (size_t i = 0; i < result->gap_count; i++) {
         const struct gap *gap = &result->gaps[i];
-        add_line(builder, (struct grid_line){
-            .cells = {command_cell(builder, gap->case_index), gap->hardware_event,
-                      number(builder, gap->hardware), gap->simulated_event,
-                      number(builder, gap->simulated), number(builder, gap->difference),
-                      number_percent(&builder->scratch, gap->share),
-                      number(builder, gap->unexplained)}});
+        add_line(builder,
+                 (struct grid_line){.cells = {command_cell(builder, gap->case_index),
+                                              gap->hardware_event, number(builder, gap->hardware),
+                                              gap->simulated_event, number(builder, gap->simulated),
+                                              number(builder, gap->difference),
+                                              number_percent(&builder->scratch, gap->share),
+                                              number(builder, gap->unexplained)}});
     }
 }
 
@@ -214,9 +216,10 @@ static void add_candidates(struct grid_builder *builder, const struct gap *gap)
     for (size_t i = 0; i < gap->candidate_count; i++) {
         const struct candidate *candidate = &gap->candidates[i];
         bool known = !isnan(candidate->count);
-        add_line(builder, (struct grid_line){
-            .cells = {known ? number(builder, candidate->count) : NULL,
-                      known ? effect_cell(gap, candidate) : NULL, candidate->cause}});
+        add_line(builder,
+                 (struct grid_line){.cells = {known ? number(builder, candidate->count) : NULL,
+                                              known ? effect_cell(gap, candidate) : NULL,
+                                              candidate->cause}});
     }
 }
 
@@ -228,14 +231,15 @@ static void add_balances(struct grid_builder *builder, const struct result *resu
         {"at", CELL_WORDS},       {"imbalance", CELL_NUMBER},
     };
     begin_grid(builder, "Over the ranks (imbalance is how far the maximum exceeds the mean)",
-                columns, COUNT_OF(columns));
+               columns, COUNT_OF(columns));
     for (size_t i = 0; i < result->balance_count; i++) {
         const struct balance *balance = &result->balances[i];
         add_line(builder, (struct grid_line){
-            .cells = {command_cell(builder, balance->case_index), balance->event,
-                      number(builder, balance->min), balance->min_place,
-                      number(builder, balance->mean), number(builder, balance->max),
-                      balance->max_place, number_percent(&builder->scratch, balance->imbalance)}});
+                              .cells = {command_cell(builder, balance->case_index), balance->event,
+                                        number(builder, balance->min), balance->min_place,
+                                        number(builder, balance->mean),
+                                        number(builder, balance->max), balance->max_place,
+                                        number_percent(&builder->scratch, balance->imbalance)}});
     }
 }
 

@@ -138,7 +138,8 @@ static void print_job(struct arena *arena, const struct job *job, FILE *out)
         strings_printf(arena, &parts, "against %s", job->baseline);
     fprintf(out, "Job: %s\n", escape_plain(arena, strings_join(arena, parts, "; ")));
     for (size_t i = 0; i < job->cases.count; i++)
-        fprintf(out, "Command: %s\n", escape_plain(arena, command_text(arena, &job->cases.items[i])));
+        fprintf(out, "Command: %s\n",
+                escape_plain(arena, command_text(arena, &job->cases.items[i])));
 }
 
 static void print_sets(struct arena *arena, const struct plan *plan, const struct roster *roster,
@@ -182,7 +183,8 @@ static void put_seat(struct json_writer *json, const struct seat *seat)
     json_begin_object(json, NULL, JSON_FLAT);
     json_put_text(json, "event", event->name);
     json_put_number(json, "group", (long double)seat->group_number);
-    json_put_number(json, "counter", seat->counter == NO_COUNTER ? NAN : (long double)seat->counter);
+    json_put_number(json, "counter",
+                    seat->counter == NO_COUNTER ? NAN : (long double)seat->counter);
     json_put_text(json, "split", sharings[seat->group->sharing]);
     if (event->kind == EVENT_UNCORE) {
         json_begin_list(json, "boxes", JSON_FLAT);

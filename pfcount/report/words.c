@@ -34,9 +34,10 @@ static void add_runs(struct arena *arena, const struct report *report, const str
         return;
     }
     strings_printf(arena, remarks, "stddev %s, min %s, median %s, max %s, %zu runs",
-              statistic(arena, report, row, row->stddev), statistic(arena, report, row, row->min),
-              statistic(arena, report, row, row->median), statistic(arena, report, row, row->max),
-              row->run_count);
+                   statistic(arena, report, row, row->stddev),
+                   statistic(arena, report, row, row->min),
+                   statistic(arena, report, row, row->median),
+                   statistic(arena, report, row, row->max), row->run_count);
 }
 
 /* An estimate must not read as if it covered everything. */
@@ -54,7 +55,8 @@ static void add_quality(struct arena *arena, const struct row *row, struct strin
     else if (!isnan(row->value) && row->coverage < 1)
         strings_printf(arena, remarks, "coverage %s", coverage_text(arena, row));
     if (!isnan(row->spread))
-        strings_printf(arena, remarks, "spread %s between boxes", number_percent(arena, row->spread));
+        strings_printf(arena, remarks, "spread %s between boxes",
+                       number_percent(arena, row->spread));
     if (row->reason)
         strings_printf(arena, remarks, "%s", row->reason);
 }
@@ -86,8 +88,7 @@ static const char *clock_text(struct arena *arena, uint64_t nanoseconds)
 const char *words_times(struct arena *arena, const struct case_result *times)
 {
     return arena_printf(arena, "real %s user %s sys %s", clock_text(arena, times->real_time),
-                        clock_text(arena, times->user_time),
-                        clock_text(arena, times->system_time));
+                        clock_text(arena, times->user_time), clock_text(arena, times->system_time));
 }
 
 const char *words_date(struct arena *arena, int64_t date)

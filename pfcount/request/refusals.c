@@ -25,8 +25,8 @@ static const struct {
      "a file has no counters to share out; use -v to see its events"},
     {CAN_COUNT_CPUS, OPTIONS(CPUS, OPT_PIN_COMMAND),
      "count the CPUs live, or simulate just the command", NULL},
-    {CAN_ATTACH, OPTIONS(OPT_ATTACH), "attach live, or simulate the command that starts the process",
-     NULL},
+    {CAN_ATTACH, OPTIONS(OPT_ATTACH),
+     "attach live, or simulate the command that starts the process", NULL},
     {CAN_TELL_TASKS_APART, OPTIONS(OPT_PER_TASK, OPT_NO_INHERIT),
      "count the tasks live, or simulate each program by itself", NULL},
     {CAN_START_LATE, OPTIONS(OPT_START_DELAY), "use --function to leave out the start-up", NULL},
@@ -37,8 +37,8 @@ static const struct {
      "on this architecture Valgrind cannot tell when a function returns; count it live", NULL},
     {CAN_TRIGGER, OPTIONS(CODE_TRIGGERS), "use --function, or count between the triggers live",
      NULL},
-    {CAN_RUN_COMMANDS, OPTIONS(OPT_SHELL, NEED_A_COMMAND, OPT_SESSION_TIMEOUT, OPT_REPEAT, OPT_WARMUP),
-     NULL, NULL},
+    {CAN_RUN_COMMANDS,
+     OPTIONS(OPT_SHELL, NEED_A_COMMAND, OPT_SESSION_TIMEOUT, OPT_REPEAT, OPT_WARMUP), NULL, NULL},
 };
 
 struct rule {
@@ -75,8 +75,10 @@ static const struct rule needs[] = {
     {OPTIONS(OPT_PRIV_LEVELS), OPTIONS(OPT_EVENTS), "-u and -k set the level of all events"},
     {OPTIONS(OPT_PIN_COMMAND), OPTIONS(OPT_CPU_LIST, OPT_SYSTEM_WIDE),
      "to pin a command and count only its tasks, run pfcount under taskset"},
-    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_START), "for every call of a function, use --function"},
-    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_STOP), "for every call of a function, use --function"},
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_START),
+     "for every call of a function, use --function"},
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_STOP),
+     "for every call of a function, use --function"},
     {OPTIONS(OPT_COUNTER_WIDTH, OPT_ASSUME_WRAPS), OPTIONS(OPT_REPLAY),
      "only a register log can wrap; leave it out"},
     {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE), "name the file with -o, or use the shell's >>"},
@@ -105,9 +107,9 @@ static bool refuse_pair(enum option_id subject, enum option_id other, const char
 static bool check_lookup(const bool *given, struct error *error)
 {
     bool is_taken[OPTION_IDS] = {
-        [OPT_USER_LEVEL] = true, [OPT_KERNEL_LEVEL] = true, [OPT_PMU] = true,
-        [OPT_METRIC_FILE] = true, [OPT_FORMAT] = true,      [OPT_OUTFILE] = true,
-        [OPT_APPEND] = true,     [OPT_VERBOSE] = true,
+        [OPT_USER_LEVEL] = true,  [OPT_KERNEL_LEVEL] = true, [OPT_PMU] = true,
+        [OPT_METRIC_FILE] = true, [OPT_FORMAT] = true,       [OPT_OUTFILE] = true,
+        [OPT_APPEND] = true,      [OPT_VERBOSE] = true,
     };
     enum option_id lookup = any_of(given, OPTIONS(LOOKUPS));
     for (enum option_id id = 0; lookup != NO_OPTION && id < OPTION_IDS; id++)
@@ -152,9 +154,9 @@ static bool check_abilities(const bool *given, const struct job *job, struct err
             continue;
         const char *instead = abilities & CAN_RUN_COMMANDS ? demands[i].instead_of_simulating
                                                            : demands[i].instead_of_reading;
-        return refuse_pair(source, option,
-                           instead ? instead : "a file is only read; give that to the run that counts",
-                           error);
+        return refuse_pair(
+            source, option,
+            instead ? instead : "a file is only read; give that to the run that counts", error);
     }
     return true;
 }
@@ -210,7 +212,8 @@ static bool check_runs(const struct job *job, struct error *error)
         return error_remedy(error, "call pfcount once for each run, with --append and -o");
     }
     if (job->split.by == SPLIT_RUNS && job->scope.target == TARGET_PROCESSES)
-        return refuse("--split runs cannot run an attached process again", "use --split time", error);
+        return refuse("--split runs cannot run an attached process again", "use --split time",
+                      error);
     if (job->split.turn_length && job->split.by != SPLIT_TIME)
         return refuse("--switch-timeout needs --split time",
                       "use that, or leave out --switch-timeout", error);

@@ -1,4 +1,5 @@
-/* Refuses what cannot be done, so that no option is silently ignored, and says what to do instead. */
+/* Refuses what cannot be done, so that no option is silently ignored, and says what to do instead.
+ */
 #pragma once
 
 #include "pfcount/request/request.h"

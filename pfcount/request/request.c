@@ -157,8 +157,8 @@ static bool take_option(struct parser *parser, enum option_id id, const char *te
         return error_context(parser->error, "--%s", option_name(id));
     if (id == OPT_US_FORMAT || id == OPT_EU_FORMAT || id == OPT_HEX_FORMAT)
         parser->job->output.counter_format = id == OPT_US_FORMAT   ? COUNTER_US
-                                                 : id == OPT_EU_FORMAT ? COUNTER_EU
-                                                                       : COUNTER_HEX;
+                                             : id == OPT_EU_FORMAT ? COUNTER_EU
+                                                                   : COUNTER_HEX;
     parser->request->given[id] = true;
     return true;
 }

@@ -57,9 +57,9 @@ static void settle_rows(const bool *given, struct job *job)
     job->by_task = given[OPT_PER_TASK] && !job->aggregates;
     job->rows.kept = job->aggregates ? ALL_AXES & ~PLACE_AXES : ALL_AXES;
     /* Each run has other pids. */
-    job->rows.by_program = job->by_task && job->scope.target == TARGET_COMMAND &&
-                           (job->schedule.repeat > 1 || job->cases.count > 1 ||
-                            job->split.by == SPLIT_RUNS);
+    job->rows.by_program =
+        job->by_task && job->scope.target == TARGET_COMMAND &&
+        (job->schedule.repeat > 1 || job->cases.count > 1 || job->split.by == SPLIT_RUNS);
 }
 
 static void settle_output(const bool *given, struct job *job)

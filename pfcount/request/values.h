@@ -13,8 +13,7 @@ bool value_duration(const char *text, uint64_t unit, bool may_be_zero, uint64_t 
 /* The index of `text` among `words`, which end with NULL; or -1. */
 int value_choice(const char *text, const char *const *words, struct error *error);
 
-bool value_pids(struct arena *arena, const char *text, struct pids *pids,
-                struct error *error);
+bool value_pids(struct arena *arena, const char *text, struct pids *pids, struct error *error);
 bool value_limits(struct arena *arena, const char *text, struct increase_limits *limits,
                   struct error *error);
 

@@ -151,8 +151,8 @@ struct rows aggregate_places(struct arena *arena, const struct result *result)
         notes_add(result->notes, "the sums leave out the intervals, since each rank has its own "
                                  "clock; without --aggregate-results they are kept");
     struct rows sums =
-        sum_events(arena, result->atlas, &parts, (struct projection){.kept = ALL_AXES & ~PLACE_AXES},
-                   count_origins(result));
+        sum_events(arena, result->atlas, &parts,
+                   (struct projection){.kept = ALL_AXES & ~PLACE_AXES}, count_origins(result));
     return derive_metrics(arena, result, &sums);
 }
 
@@ -190,8 +190,8 @@ void aggregate_balances(struct result *result)
 {
     struct arena scratch = {0};
     struct rows parts = by_origin(&scratch, result);
-    struct row_groups groups = group_by(&scratch, result->atlas, &parts,
-                                        (struct projection){.kept = AXIS_BIT(AXIS_CASE)});
+    struct row_groups groups =
+        group_by(&scratch, result->atlas, &parts, (struct projection){.kept = AXIS_BIT(AXIS_CASE)});
     for (size_t i = 0; i < groups.count; i++)
         add_balance(result, &groups.items[i]);
     arena_release(&scratch);

@@ -12,8 +12,9 @@ struct matchup {
     struct partner *measures;
     /* A case that got its partner by position, although others matched by line; or NO_NUMBER. */
     size_t stand_in;
-    const char **flaws; /* For each case: why its runs or its partner's allow no verdict, or NULL. */
-    const char *flaw;   /* The first thing of that kind that a gate cannot pass over, or NULL. */
+    const char *
+        *flaws;       /* For each case: why its runs or its partner's allow no verdict, or NULL. */
+    const char *flaw; /* The first thing of that kind that a gate cannot pass over, or NULL. */
 };
 
 /* `baseline` may be NULL. Fails if the cases cannot be matched at all. */

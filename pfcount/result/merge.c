@@ -149,7 +149,8 @@ static bool check_measure(const struct merger *merger, const char *label, struct
                                         measure_difference(scratch, measure, partner.namesake)),
                            error);
     return !measure->metric || !partner.same || !partner.same->metric ||
-           text_equal(metric_written_out(scratch, measure->metric), partner.same->metric->formula) ||
+           text_equal(metric_written_out(scratch, measure->metric),
+                      partner.same->metric->formula) ||
            error_set(error, "%s has another formula for %s than the files before it", label,
                      measure->label);
 }
@@ -265,8 +266,7 @@ static const char *missing_ranks(const struct merger *merger, long rank_count)
     return ranges.count > 0 ? strings_join(arena, ranges, ", ") : NULL;
 }
 
-static bool check_complete(const struct merger *merger, bool skip_missing,
-                           struct error *error)
+static bool check_complete(const struct merger *merger, bool skip_missing, struct error *error)
 {
     long highest = merger->parts[merger->count - 1].rank;
     long rank_count = MAX(merger->result->host.rank_count, highest + 1);

@@ -59,8 +59,10 @@ static void index_partners(struct reconciler *reconciler, size_t case_index)
         const struct row *row = &reconciler->simulator_rows.items[i];
         if (!is_total_of(row, case_index))
             continue;
-        size_t number = numbering_add(&reconciler->meanings, key_of_text(meaning_of(reconciler, row->measure)));
-        if (!reconciler->partners[number] || (reconciler->partners[number]->measure->hidden && !row->measure->hidden))
+        size_t number =
+            numbering_add(&reconciler->meanings, key_of_text(meaning_of(reconciler, row->measure)));
+        if (!reconciler->partners[number] ||
+            (reconciler->partners[number]->measure->hidden && !row->measure->hidden))
             reconciler->partners[number] = row;
     }
 }
@@ -81,7 +83,8 @@ static long double count_of(const struct reconciler *reconciler, const char *for
         return NAN;
     long double *inputs = metric_new_values(reconciler->arena, &metric);
     for (size_t i = 0; i < metric.inputs.count; i++) {
-        const struct row *row = partner_of(reconciler, &(struct measure){.spelling.name = metric.inputs.items[i]});
+        const struct row *row =
+            partner_of(reconciler, &(struct measure){.spelling.name = metric.inputs.items[i]});
         inputs[i] = row ? row->value : NAN;
     }
     return metric_evaluate(&metric, inputs);
@@ -126,8 +129,8 @@ static long double least_remainder(const struct gap *gap)
     return least;
 }
 
-static void add_gap(const struct reconciler *reconciler, size_t case_index, const struct row *hardware,
-                    const struct row *simulated)
+static void add_gap(const struct reconciler *reconciler, size_t case_index,
+                    const struct row *hardware, const struct row *simulated)
 {
     struct result *result = reconciler->result;
     struct gap *gap = ARENA_PUSH(result->arena, result->gaps, result->gap_count);

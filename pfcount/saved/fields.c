@@ -8,7 +8,8 @@
 #include "libevents/modifiers.h"
 
 enum {
-    MOST_DIGITS = 100
+    SAFE_DIGITS = 19, /* So many always fit 64 bits. */
+    MOST_DIGITS = 100,
 };
 
 void reader_fail(struct reader *reader, const char *format, ...)
@@ -22,38 +23,38 @@ void reader_fail(struct reader *reader, const char *format, ...)
     reader->failed = true;
 }
 
-static bool is_absent(const json_t *value)
+static bool is_absent(const struct node *value)
 {
-    return !value || json_is_null(value);
+    return !value || value->kind == NODE_NULL;
 }
 
-const char *reader_item_text(struct reader *reader, const json_t *item, const char *key)
+const char *reader_item_text(struct reader *reader, const struct node *item, const char *key)
 {
-    if (json_is_string(item))
-        return arena_strdup(reader->arena, json_string_value(item));
+    if (node_is(item, NODE_TEXT))
+        return arena_strdup(reader->arena, item->text);
     reader_fail(reader, "\"%s\" %s", key, item ? "is not text" : "is missing");
     return "";
 }
 
-const char *reader_needed_text(struct reader *reader, const json_t *object, const char *key)
+const char *reader_needed_text(struct reader *reader, const struct node *object, const char *key)
 {
-    return reader_item_text(reader, json_object_get(object, key), key);
+    return reader_item_text(reader, node_get(object, key), key);
 }
 
-const char *reader_glance(struct reader *reader, const json_t *object, const char *key)
+const char *reader_glance(struct reader *reader, const struct node *object, const char *key)
 {
-    const json_t *value = json_object_get(object, key);
-    if (!is_absent(value) && !json_is_string(value))
+    const struct node *value = node_get(object, key);
+    if (!is_absent(value) && !node_is(value, NODE_TEXT))
         reader_fail(reader, "\"%s\" is not text", key);
-    return json_string_value(value);
+    return node_is(value, NODE_TEXT) ? value->text : NULL;
 }
 
-const char *reader_text(struct reader *reader, const json_t *object, const char *key)
+const char *reader_text(struct reader *reader, const struct node *object, const char *key)
 {
     return text_copy(reader->arena, reader_glance(reader, object, key));
 }
 
-unsigned reader_choice(struct reader *reader, const json_t *object, const char *key,
+unsigned reader_choice(struct reader *reader, const struct node *object, const char *key,
                        const char *const *names, unsigned count, unsigned fallback)
 {
     const char *text = reader_glance(reader, object, key);
@@ -65,7 +66,7 @@ unsigned reader_choice(struct reader *reader, const json_t *object, const char *
     return fallback;
 }
 
-unsigned reader_levels(struct reader *reader, const json_t *object)
+unsigned reader_levels(struct reader *reader, const struct node *object)
 {
     const char *letters = reader_glance(reader, object, "levels");
     struct modifiers modifiers = {0};
@@ -74,32 +75,40 @@ unsigned reader_levels(struct reader *reader, const json_t *object)
     return modifiers.levels;
 }
 
-static bool is_quoted_integer(const char *text)
+/* NAN unless it is one. A long double holds any count; a double would round it. */
+static long double integer_in(const char *text)
 {
-    size_t digits = text ? strspn(text += *text == '-', "0123456789") : 0;
-    return digits > 0 && digits <= MOST_DIGITS && !text[digits];
+    const char *digits = text + (*text == '-');
+    uint64_t value = 0;
+    size_t length = 0;
+    for (; digits[length] >= '0' && digits[length] <= '9'; length++)
+        value = 10 * value + (uint64_t)(digits[length] - '0');
+    if (length == 0 || length > MOST_DIGITS || digits[length])
+        return NAN;
+    return length <= SAFE_DIGITS && digits == text ? (long double)value : strtold(text, NULL) + 0;
 }
 
-long double reader_item_number(struct reader *reader, const json_t *item, const char *key)
+long double reader_item_number(struct reader *reader, const struct node *item, const char *key)
 {
-    if (json_is_integer(item))
-        return (long double)json_integer_value(item);
-    if (json_is_real(item))
-        return json_real_value(item);
-    if (is_quoted_integer(json_string_value(item)))
-        return strtold(json_string_value(item), NULL);
+    if (node_is(item, NODE_NUMBER) || node_is(item, NODE_TEXT)) {
+        long double number = integer_in(item->text);
+        if (isnan(number) && item->kind == NODE_NUMBER && strpbrk(item->text, ".eE"))
+            number = strtod(item->text, NULL);
+        if (isfinite(number))
+            return number;
+    }
     if (!is_absent(item))
         reader_fail(reader, "\"%s\" is not a number", key);
     return NAN;
 }
 
-long double reader_number(struct reader *reader, const json_t *object, const char *key)
+long double reader_number(struct reader *reader, const struct node *object, const char *key)
 {
-    return reader_item_number(reader, json_object_get(object, key), key);
+    return reader_item_number(reader, node_get(object, key), key);
 }
 
-int64_t reader_whole(struct reader *reader, const json_t *object, const char *key, int64_t most,
-                     int64_t fallback)
+int64_t reader_whole(struct reader *reader, const struct node *object, const char *key,
+                     int64_t most, int64_t fallback)
 {
     long double number = reader_number(reader, object, key);
     if (number >= 0 && number <= (long double)most && number == floorl(number))
@@ -109,15 +118,15 @@ int64_t reader_whole(struct reader *reader, const json_t *object, const char *ke
     return fallback;
 }
 
-bool reader_flag(const json_t *object, const char *key)
+bool reader_flag(const struct node *object, const char *key)
 {
-    return json_is_true(json_object_get(object, key));
+    return node_is(node_get(object, key), NODE_TRUE);
 }
 
-const json_t *reader_list(struct reader *reader, const json_t *object, const char *key)
+const struct node *reader_list(struct reader *reader, const struct node *object, const char *key)
 {
-    const json_t *value = json_object_get(object, key);
-    if (!is_absent(value) && !json_is_array(value))
+    const struct node *value = node_get(object, key);
+    if (!is_absent(value) && !node_is(value, NODE_LIST))
         reader_fail(reader, "\"%s\" is not a list", key);
-    return json_is_array(value) ? value : NULL;
+    return node_is(value, NODE_LIST) ? value : NULL;
 }

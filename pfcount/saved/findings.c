@@ -33,9 +33,10 @@ static void index_rows(struct findings_loader *loader)
             continue;
         struct arena scratch = {0};
         size_t known = loader->keys.count;
-        size_t key = numbering_add(
-            &loader->keys, comparison_key(&scratch, row_case(row), measure_is_metric(row->measure),
-                                          row->measure->label, result_place(&scratch, result, row)));
+        size_t key =
+            numbering_add(&loader->keys,
+                          comparison_key(&scratch, row_case(row), measure_is_metric(row->measure),
+                                         row->measure->label, result_place(&scratch, result, row)));
         loader->nexts[i] = key < known ? loader->firsts[key] : NO_NUMBER;
         loader->firsts[key] = i;
         arena_release(&scratch);
@@ -43,17 +44,17 @@ static void index_rows(struct findings_loader *loader)
 }
 
 /* The row that a comparison is about, or NULL. */
-static struct row *take_row(struct findings_loader *loader, const json_t *object)
+static struct row *take_row(struct findings_loader *loader, const struct node *object)
 {
     struct reader *reader = &loader->reader;
     struct arena scratch = {0};
     if (!loader->firsts)
         index_rows(loader);
     size_t key = numbering_find(
-        &loader->keys, comparison_key(&scratch, saved_read_case(reader, loader->result, object),
-                                      reader_flag(object, "metric"),
-                                      reader_needed_text(reader, object, "event"),
-                                      reader_glance(reader, object, "place")));
+        &loader->keys,
+        comparison_key(&scratch, saved_read_case(reader, loader->result, object),
+                       reader_flag(object, "metric"), reader_needed_text(reader, object, "event"),
+                       reader_glance(reader, object, "place")));
     arena_release(&scratch);
     size_t row = key == NO_NUMBER ? NO_NUMBER : loader->firsts[key];
     if (row == NO_NUMBER)
@@ -77,7 +78,7 @@ static void restore_nulls(struct comparison *comparison)
     }
 }
 
-static bool read_comparison(void *context, const json_t *object)
+static bool read_comparison(void *context, const struct node *object)
 {
     struct findings_loader *loader = context;
     struct reader *reader = &loader->reader;
@@ -103,16 +104,17 @@ static bool read_comparison(void *context, const json_t *object)
     return !reader->failed;
 }
 
-static bool read_gap(void *context, const json_t *object)
+static bool read_gap(void *context, const struct node *object)
 {
     struct findings_loader *loader = context;
     struct reader *reader = &loader->reader;
-    const json_t *list = reader_list(reader, object, "candidates");
-    struct candidate *candidates =
-        ARENA_NEW(reader->arena, struct candidate, json_array_size(list));
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        candidates[i].cause = reader_needed_text(reader, json_array_get(list, i), "cause");
-        candidates[i].count = reader_number(reader, json_array_get(list, i), "count");
+    const struct node *list = reader_list(reader, object, "candidates");
+    struct candidate *candidates = ARENA_NEW(reader->arena, struct candidate, node_count(list));
+    const struct node *item = NULL;
+    for (size_t i = 0; i < node_count(list); i++) {
+        item = node_next(list, item);
+        candidates[i].cause = reader_needed_text(reader, item, "cause");
+        candidates[i].count = reader_number(reader, item, "count");
     }
     *ARENA_PUSH(reader->arena, loader->result->gaps, loader->result->gap_count) = (struct gap){
         .hardware_event = reader_needed_text(reader, object, "hardware_event"),
@@ -124,12 +126,12 @@ static bool read_gap(void *context, const json_t *object)
         .share = reader_number(reader, object, "share"),
         .unexplained = reader_number(reader, object, "unexplained"),
         .candidates = candidates,
-        .candidate_count = json_array_size(list),
+        .candidate_count = node_count(list),
     };
     return !reader->failed;
 }
 
-static bool read_balance(void *context, const json_t *object)
+static bool read_balance(void *context, const struct node *object)
 {
     struct findings_loader *loader = context;
     struct reader *reader = &loader->reader;

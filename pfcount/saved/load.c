@@ -1,5 +1,7 @@
 #include "pfcount/saved/load.h"
 
+#include <malloc.h>
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "pfcount/result/aggregate.h"
@@ -7,8 +9,14 @@
 #include "pfcount/result/view.h"
 #include "pfcount/saved/saved.h"
 
+enum {
+    LARGE_BLOCK = 1 << 20
+};
+
 static bool read_into(const char *path, struct result *result, struct error *error)
 {
+    /* Once a large block is freed, malloc would grow later ones by copying, and keep the holes. */
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
     struct arena scratch = {0};
     size_t size = 0;
     const char *text = file_read(&scratch, path, MAX_RESULT_FILE_BYTES, &size, error);
@@ -33,8 +41,8 @@ static bool load_many(const struct job *job, struct result *result, struct error
         const char *path = job->reports.items[i];
         struct arena scratch = {0};
         struct result *part = result_new(&scratch, result->atlas);
-        bool merged =
-            read_report(job, path, part, error) && merger_add(merger, file_label(path), part, error);
+        bool merged = read_report(job, path, part, error) &&
+                      merger_add(merger, file_label(path), part, error);
         arena_release(&scratch);
         if (!merged)
             return false;

@@ -1,8 +1,7 @@
 #include "pfcount/saved/misfit.h"
 
+#include <ctype.h>
 #include <string.h>
-
-#include "pfcount/saved/json_text.h"
 
 static const char save_as_json[] = "save it with --format json -o FILE";
 static const char check_the_run[] = "check that the run finished, and that the disk was not full";
@@ -28,25 +27,30 @@ static void explain_other_text(const char *text, size_t size, struct error *erro
     }
 }
 
-static void explain_damage(const json_error_t *fault, bool is_at_end, struct error *error)
+static void explain_damage(const char *text, const struct scanner *scanner, struct error *error)
 {
-    if (json_error_code(fault) == json_error_premature_end_of_input ||
-        is_at_end) {
-        error_set(error, "it is cut short at line %d", fault->line);
+    size_t line = 1;
+    const char *line_start = text;
+    for (const char *at = text; at < scanner->at; at++) {
+        line += *at == '\n';
+        line_start = *at == '\n' ? at + 1 : line_start;
+    }
+    if (scanner->at == scanner->end) {
+        error_set(error, "it is cut short at line %zu", line);
         error_remedy(error, check_the_run);
     } else {
-        error_set(error, "it is damaged at line %d, column %d: %s", fault->line, fault->column,
-                  fault->text);
+        error_set(error, "it is damaged at line %zu, column %td: %s", line,
+                  scanner->at - line_start + 1, scanner->problem);
     }
 }
 
-static void explain_surplus(const json_t *first, const char *rest, const char *end,
+static void explain_surplus(const struct node *first, const char *rest, const char *end,
                             struct error *error)
 {
-    if (json_object_get(first, "event")) {
+    if (node_get(first, "event")) {
         error_set(error, "it is JSON Lines, not one JSON document");
         error_remedy(error, save_as_json);
-    } else if (!json_object_get(first, "results")) {
+    } else if (!node_get(first, "results")) {
         error_set(error, "other JSON comes first, perhaps the command's own output");
         error_remedy(error, "delete that text, or %s", save_as_json);
     } else if (holds(rest, (size_t)(end - rest), "\"results\"")) {
@@ -58,25 +62,22 @@ static void explain_surplus(const json_t *first, const char *rest, const char *e
     }
 }
 
-bool misfit_explain(const char *text, size_t size, struct error *error)
+bool misfit_explain(const char *text, const struct scanner *scanner, const struct node *first,
+                    struct error *error)
 {
-    struct span rest = {text, text + size};
-    span_skip_space(&rest);
-    if (rest.at == rest.end) {
+    size_t size = (size_t)(scanner->end - text);
+    const char *start = text;
+    while (start < scanner->end && isspace((unsigned char)*start))
+        start++;
+    if (start == scanner->end) {
         error_set(error, "it is empty");
-        return error_remedy(error, check_the_run);
-    }
-    if (*rest.at != '{' || (size > 1 && text[1] == '\0')) {
+        error_remedy(error, check_the_run);
+    } else if (*start != '{' || (size > 1 && text[1] == '\0')) {
         explain_other_text(text, size, error);
-        return false;
+    } else if (first) {
+        explain_surplus(first, scanner->at, scanner->end, error);
+    } else {
+        explain_damage(text, scanner, error);
     }
-    json_error_t fault;
-    rest.at = text;
-    json_t *first = span_parse(&rest, &fault);
-    if (first)
-        explain_surplus(first, rest.at, rest.end, error);
-    else
-        explain_damage(&fault, rest.at == rest.end, error);
-    json_decref(first);
     return false;
 }

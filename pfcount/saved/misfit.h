@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "pfcount/saved/scanner.h"
 
-/* Returns false. */
-bool misfit_explain(const char *text, size_t size, struct error *error);
+/* The scanner has been through `text` for its first value, which may be NULL. Returns false. */
+bool misfit_explain(const char *text, const struct scanner *scanner, const struct node *first,
+                    struct error *error);

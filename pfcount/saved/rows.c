@@ -21,12 +21,13 @@ struct row_loader {
     struct numbering times;
 };
 
-size_t saved_read_case(struct reader *reader, const struct result *result, const json_t *object)
+size_t saved_read_case(struct reader *reader, const struct result *result,
+                       const struct node *object)
 {
     return (size_t)reader_whole(reader, object, "command", (int64_t)result_cases(result) - 1, 0);
 }
 
-static bool read_metric(void *context, const json_t *object)
+static bool read_metric(void *context, const struct node *object)
 {
     struct row_loader *loader = context;
     struct reader *reader = &loader->reader;
@@ -57,7 +58,7 @@ static struct measure *measure_for_metric(struct row_loader *loader, const struc
     return measures_add(arena, measures, measure);
 }
 
-static struct measure *new_measure(struct row_loader *loader, const json_t *object)
+static struct measure *new_measure(struct row_loader *loader, const struct node *object)
 {
     struct reader *reader = &loader->reader;
     struct measure measure = {
@@ -85,7 +86,7 @@ static struct measure *new_measure(struct row_loader *loader, const json_t *obje
     return added;
 }
 
-static const struct measure *read_measure(struct row_loader *loader, const json_t *object)
+static const struct measure *read_measure(struct row_loader *loader, const struct node *object)
 {
     static const char *const keys[] = {"event", "typed", "canonical", "levels", "filter", "unit"};
     const char *fields[COUNT_OF(keys) + 1];
@@ -93,7 +94,9 @@ static const struct measure *read_measure(struct row_loader *loader, const json_
         const char *text = reader_glance(&loader->reader, object, keys[i]);
         fields[i] = text ? text : "\x1e";
     }
-    fields[COUNT_OF(keys)] = reader_flag(object, "metric") ? "metric" : loader->is_hidden ? "input" : "";
+    fields[COUNT_OF(keys)] = reader_flag(object, "metric") ? "metric"
+                             : loader->is_hidden           ? "input"
+                                                           : "";
     struct arena scratch = {0};
     size_t known = loader->kinds.count;
     size_t kind = numbering_add(&loader->kinds,
@@ -104,7 +107,7 @@ static const struct measure *read_measure(struct row_loader *loader, const json_
     return loader->measures[kind];
 }
 
-static uint32_t read_label(struct row_loader *loader, const json_t *object, enum axis axis,
+static uint32_t read_label(struct row_loader *loader, const struct node *object, enum axis axis,
                            const char *text)
 {
     struct reader *reader = &loader->reader;
@@ -116,8 +119,8 @@ static uint32_t read_label(struct row_loader *loader, const json_t *object, enum
                           (pid_t)reader_whole(reader, object, "tid", INT_MAX, 0));
 }
 
-static void read_coordinate(struct row_loader *loader, const json_t *object, const json_t *holder,
-                            enum axis axis, struct point *point)
+static void read_coordinate(struct row_loader *loader, const struct node *object,
+                            const struct node *holder, enum axis axis, struct point *point)
 {
     if (axes[axis].prefix) {
         int64_t number = reader_whole(&loader->reader, holder, axes[axis].name, INT_MAX - 1, -1);
@@ -129,13 +132,13 @@ static void read_coordinate(struct row_loader *loader, const json_t *object, con
         point->at[axis] = read_label(loader, object, axis, text);
 }
 
-static struct point read_point(struct row_loader *loader, const json_t *object)
+static struct point read_point(struct row_loader *loader, const struct node *object)
 {
     struct point point = {0};
-    const json_t *at = json_object_get(object, "at");
+    const struct node *at = node_get(object, "at");
     point.at[AXIS_CASE] = coordinate_of(saved_read_case(&loader->reader, loader->result, object));
     read_coordinate(loader, object, object, AXIS_PART, &point);
-    for (enum axis axis = 0; json_object_size(at) > 0 && axis < AXIS_COUNT; axis++)
+    for (enum axis axis = 0; node_count(at) > 0 && axis < AXIS_COUNT; axis++)
         if (AXIS_BIT(axis) & PUBLIC_PLACE_AXES)
             read_coordinate(loader, object, at, axis, &point);
     const char *place = reader_glance(&loader->reader, object, "place");
@@ -145,14 +148,16 @@ static struct point read_point(struct row_loader *loader, const json_t *object)
 }
 
 /* `value` has the last word: a single run is that value, whatever `runs` says. */
-static void read_runs(struct reader *reader, const json_t *object, struct row *row)
+static void read_runs(struct reader *reader, const struct node *object, struct row *row)
 {
-    const json_t *runs = reader_list(reader, object, "runs");
+    const struct node *runs = reader_list(reader, object, "runs");
     long double value = row->value;
-    row->run_count = MAX(json_array_size(runs), 1);
+    row->run_count = MAX(node_count(runs), 1);
     row->runs = ARENA_NEW(reader->arena, long double, row->run_count);
+    const struct node *item = NULL;
     for (size_t i = 0; i < row->run_count; i++) {
-        long double run = reader_item_number(reader, json_array_get(runs, i), "runs");
+        item = node_count(runs) > 0 ? node_next(runs, item) : NULL;
+        long double run = reader_item_number(reader, item, "runs");
         row->runs[i] = row->run_count == 1 || isnan(value) ? value : run;
     }
     runs_summarise(row);
@@ -168,14 +173,14 @@ static void read_runs(struct reader *reader, const json_t *object, struct row *r
     row->median = isnan(median) ? row->median : median;
 }
 
-static bool read_row(void *context, const json_t *object)
+static bool read_row(void *context, const struct node *object)
 {
     struct row_loader *loader = context;
     struct reader *reader = &loader->reader;
     const struct measure *measure = read_measure(loader, object);
     struct row *row =
         rows_add(reader->arena, &loader->result->rows, measure, read_point(loader, object));
-    if (!json_object_get(object, "value"))
+    if (!node_get(object, "value"))
         reader_fail(reader, "\"value\" is missing");
     row->quality = READER_CHOICE(reader, object, "quality", quality_names, QUALITY_EXACT);
     row->value = quality_has_value(row->quality) ? reader_number(reader, object, "value") : NAN;

@@ -8,4 +8,5 @@
 /* The result has its source, scope and cases. */
 bool saved_read_rows(const struct document *document, struct result *result, struct error *error);
 
-size_t saved_read_case(struct reader *reader, const struct result *result, const json_t *object);
+size_t saved_read_case(struct reader *reader, const struct result *result,
+                       const struct node *object);

@@ -1,6 +1,7 @@
 #include "pfcount/saved/saved.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "pfcount/saved/findings.h"
@@ -12,15 +13,16 @@ struct loader {
     struct result *result;
 };
 
-static bool read_case(void *context, const json_t *object)
+static bool read_case(void *context, const struct node *object)
 {
     struct loader *loader = context;
     struct reader *reader = &loader->reader;
     struct result *result = loader->result;
-    const json_t *words = reader_list(reader, object, "argv");
-    const char **argv = ARENA_NEW(reader->arena, const char *, json_array_size(words) + 1);
-    for (size_t i = 0; i < json_array_size(words); i++)
-        argv[i] = reader_item_text(reader, json_array_get(words, i), "argv");
+    const struct node *words = reader_list(reader, object, "argv");
+    const char **argv = ARENA_NEW(reader->arena, const char *, node_count(words) + 1);
+    const struct node *word = NULL;
+    for (size_t i = 0; i < node_count(words); i++)
+        argv[i] = reader_item_text(reader, word = node_next(words, word), "argv");
     *ARENA_PUSH(reader->arena, result->cases, result->case_count) = (struct case_result){
         .command = {argv, reader_text(reader, object, "line")},
         .run_count = (size_t)reader_whole(reader, object, "run_count", INT_MAX, 1),
@@ -32,7 +34,7 @@ static bool read_case(void *context, const json_t *object)
     return !reader->failed;
 }
 
-static bool read_ending(void *context, const json_t *object)
+static bool read_ending(void *context, const struct node *object)
 {
     struct loader *loader = context;
     struct reader *reader = &loader->reader;
@@ -48,24 +50,24 @@ static bool read_ending(void *context, const json_t *object)
     return !reader->failed;
 }
 
-static bool read_note(void *context, const json_t *item)
+static bool read_note(void *context, const struct node *item)
 {
     struct loader *loader = context;
     notes_add(loader->result->notes, "%s", reader_item_text(&loader->reader, item, "note"));
     return !loader->reader.failed;
 }
 
-static int64_t read_date(struct reader *reader, const json_t *root)
+static int64_t read_date(struct reader *reader, const struct node *root)
 {
     const char *text = reader_glance(reader, root, "date");
     struct tm parts = {0};
     return text && strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts) ? timegm(&parts) : 0;
 }
 
-static struct scope read_scope(struct reader *reader, const json_t *root, const char *source)
+static struct scope read_scope(struct reader *reader, const struct node *root, const char *source)
 {
-    const json_t *object = json_object_get(root, "counted");
-    if (!json_is_object(object))
+    const struct node *object = node_get(root, "counted");
+    if (!node_is(object, NODE_OBJECT))
         return scope_from_words(reader_text(reader, root, "scope"), source);
     struct scope scope = {
         .target = READER_CHOICE(reader, object, "target", target_names, TARGET_COMMAND),
@@ -83,9 +85,9 @@ static struct scope read_scope(struct reader *reader, const json_t *root, const 
     return scope;
 }
 
-static bool read_origin(struct reader *reader, const json_t *root, struct result *result)
+static bool read_origin(struct reader *reader, const struct node *root, struct result *result)
 {
-    const json_t *host = json_object_get(root, "host");
+    const struct node *host = node_get(root, "host");
     result->source = reader_needed_text(reader, root, "source");
     result->model = reader_text(reader, root, "model");
     result->scope = read_scope(reader, root, result->source);
@@ -105,15 +107,16 @@ static bool read_origin(struct reader *reader, const json_t *root, struct result
     return !reader->failed;
 }
 
-static bool check_version(const json_t *root, struct error *error)
+static bool check_version(const struct node *root, struct error *error)
 {
-    double version = json_number_value(json_object_get(root, "version"));
+    const struct node *number = node_get(root, "version");
+    double version = node_is(number, NODE_NUMBER) ? strtod(number->text, NULL) : 0;
     if (version > SAVED_VERSION) {
         error_set(error, "its format is version %g, and this pfcount reads version %d", version,
                   SAVED_VERSION);
         return error_remedy(error, "use a later pfcount");
     }
-    if (version == SAVED_VERSION && json_is_array(json_object_get(root, "results")))
+    if (version == SAVED_VERSION && node_is(node_get(root, "results"), NODE_LIST))
         return true;
     error_set(error, "it is JSON, but not a result: it needs \"version\": %d and \"results\"",
               SAVED_VERSION);

@@ -74,7 +74,8 @@ void source_add_metrics(struct source *source)
         selection_is_default(selection) ? metrics_default(source->arena) : selection->metrics;
     for (size_t i = 0; i < metrics.count; i++)
         if (measures_supply(&source->measures, &metrics.items[i]))
-            measures_add(source->arena, &source->measures, measure_of_metric(source->arena, &metrics.items[i]));
+            measures_add(source->arena, &source->measures,
+                         measure_of_metric(source->arena, &metrics.items[i]));
     measures_bind_all(source->arena, &source->measures);
 }
 

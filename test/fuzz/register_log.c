@@ -12,9 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     file_write_all(fd, data, size);
     /* The size picks the options, so that every input is a plain log. */
     struct job job = {.input.path = arena_printf(&arena, "/dev/fd/%d", fd),
-                              .interval = size & 1 ? 1000000 : 0,
-                              .input.assume_wraps = size & 2,
-                              .input.counter_width = size & 4 ? 64 : 0};
+                      .interval = size & 1 ? 1000000 : 0,
+                      .input.assume_wraps = size & 2,
+                      .input.counter_width = size & 4 ? 64 : 0};
     struct source source = {.arena = &arena,
                             .job = &job,
                             .model = &power7_model,

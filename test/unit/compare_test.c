@@ -22,7 +22,8 @@ static const struct comparison *compared(struct bench *baseline, struct bench *b
     return bench->result.comparisons;
 }
 
-static const struct comparison *single_runs(enum steadiness steadiness, uint64_t before, uint64_t after)
+static const struct comparison *single_runs(enum steadiness steadiness, uint64_t before,
+                                            uint64_t after)
 {
     struct bench *baseline = sample_of("hits", &before, 1);
     struct bench *bench = sample_of("hits", &after, 1);

@@ -44,7 +44,8 @@ static const char *repeated(const char *text, size_t times)
 
 static bool request_list(const char *list, struct metrics *metrics)
 {
-    return metrics_requested(arena, (struct strings){&list, 1}, (struct strings){0}, metrics, &error);
+    return metrics_requested(arena, (struct strings){&list, 1}, (struct strings){0}, metrics,
+                             &error);
 }
 
 static struct metrics requested(const char *list)
@@ -135,7 +136,8 @@ UNIT_TEST(a_list_mixes_names_and_definitions)
 UNIT_TEST(metrics_are_written_out_in_those_that_use_them)
 {
     struct metrics metrics = requested("a=1/b+{ipc},b=2*ipc,c=PCIE_DATA_BYTES/2");
-    ck_assert_str_eq(metric_written_out(arena, &metrics.items[0]), "1/(2*(instructions / cycles))+{ipc}");
+    ck_assert_str_eq(metric_written_out(arena, &metrics.items[0]),
+                     "1/(2*(instructions / cycles))+{ipc}");
     ck_assert_str_eq(metrics.items[2].model, "snbep");
     assert_contains(metrics.items[2].note, "broken");
 }

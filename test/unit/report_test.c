@@ -58,7 +58,8 @@ static struct bench *two_commands(void)
     struct bench *bench = bench_new("task-clock");
     struct result *result = &bench->result;
     bench_measure(bench, 0)->unit = "ns";
-    ARENA_PUSH(arena, result->cases, result->case_count)->command = shell_command(arena, "slow | er");
+    ARENA_PUSH(arena, result->cases, result->case_count)->command =
+        shell_command(arena, "slow | er");
     for (uint64_t run = 0; run < 6; run++) {
         bench_read(bench, 0, NO_PLACE, (struct count){(run % 2 * 100 + 99 + run / 2) * 10000});
         bench_run(bench, run % 2);
@@ -111,7 +112,8 @@ UNIT_TEST(text_puts_only_a_cpu_before_the_count)
                      "CPU0    1000 hits # scaled, counted 99.9% of the time\n"
                      "CPU0     n/a gone # unsupported, system-wide\n");
     bench = one_event("hits", 5);
-    bench->result.rows.items[0].point.at[AXIS_TASK] = atlas_add_task(bench->result.atlas, "my sort", 12, 13);
+    bench->result.rows.items[0].point.at[AXIS_TASK] =
+        atlas_add_task(bench->result.atlas, "my sort", 12, 13);
     ck_assert_str_eq(print(bench, FORMAT_TEXT), "5 hits # my sort[12/13]\n");
 }
 

@@ -13,7 +13,8 @@ struct bench *bench_new(const char *events)
     ARENA_PUSH(arena, result->cases, result->case_count)->command.argv = argv;
     for (char *rest = arena_strdup(arena, events); rest;) {
         const char *label = strsep(&rest, ",");
-        measures_add(arena, &result->measures, (struct measure){.label = label, .canonical = label});
+        measures_add(arena, &result->measures,
+                     (struct measure){.label = label, .canonical = label});
     }
     return bench;
 }
@@ -43,7 +44,9 @@ struct reading *bench_read(struct bench *bench, size_t measure, size_t cpu, stru
 static struct tally *tally_of(struct bench *bench)
 {
     if (!bench->tally)
-        bench->tally = tally_new(&bench->result, (struct projection){bench->aggregate ? ALL_AXES & ~PLACE_AXES : ALL_AXES});
+        bench->tally =
+            tally_new(&bench->result,
+                      (struct projection){bench->aggregate ? ALL_AXES & ~PLACE_AXES : ALL_AXES});
     return bench->tally;
 }
 

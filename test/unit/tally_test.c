@@ -215,8 +215,8 @@ UNIT_TEST(a_metric_has_rows_where_its_inputs_are)
     const char *seen = "";
     for (struct row *row = bench_finish(bench);
          row < bench->result.rows.items + bench->result.rows.count; row++)
-        seen = arena_printf(arena, "%s%s %s %Lg; ", seen, bench_place(bench, row), row->measure->label,
-                            row->value);
+        seen = arena_printf(arena, "%s%s %s %Lg; ", seen, bench_place(bench, row),
+                            row->measure->label, row->value);
     ck_assert_str_eq(seen, "CPU0 busy 50; CPU0 uncore 2; CPU0 used 0.5; CPU0 bytes 128; "
                            "CPU1 busy 25; CPU1 used 0.25; - duration_time 100; - half 50; ");
 }

@@ -91,8 +91,10 @@ static void join_process(struct follower *follower, struct task *task, struct pr
 {
     task->process = process;
     process->task_count++;
-    task->window = (struct window){
-        .rules = follower->rules, .process = process->id, .task = task->id, .image = process->image};
+    task->window = (struct window){.rules = follower->rules,
+                                   .process = process->id,
+                                   .task = task->id,
+                                   .image = process->image};
     if (!follower->releasing)
         window_begin(&task->window, creator);
 }

@@ -29,8 +29,7 @@ struct landmarks landmarks_make(struct arena *arena, const struct triggers *trig
                                 const struct events *events, struct notes *notes)
 {
     struct landmarks landmarks = {.arena = arena, .notes = notes};
-    add_landmark(&landmarks, triggers_entry(trigger), SYMBOL_CODE,
-                 NULL);
+    add_landmark(&landmarks, triggers_entry(trigger), SYMBOL_CODE, NULL);
     add_landmark(&landmarks, trigger->stop, SYMBOL_CODE, NULL);
     for (size_t i = 0; i < events->count; i++) {
         const struct event *event = &events->items[i];

@@ -11,7 +11,9 @@
 #include "pfcount/perf/ring.h"
 #include "pfcount/source/follow/machine.h"
 
-#define TRAP_SLOT_REMEDY "count fewer mem: events, or use --split runs; with --function or a trigger, each trap takes a slot too"
+#define TRAP_SLOT_REMEDY                                                                           \
+    "count fewer mem: events, or use --split runs; with --function or a trigger, each trap takes " \
+    "a slot too"
 
 /* A zeroed trap is closed. */
 struct trap {

@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "pfcount/source/follow/trap.h"
 #include "pfcount/perf/meter.h"
 #include "pfcount/source/follow/image.h"
+#include "pfcount/source/follow/trap.h"
 #include "pfcount/source/source.h"
 
 /* What all the tasks of a run share. */

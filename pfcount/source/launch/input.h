@@ -1,6 +1,7 @@
 /*
  * Gives every run the same stdin. A file is rewound. A pipe is relayed as the command reads it and
- * kept in a nameless file for later runs, so that one which never ends holds nothing up. Nothing is taken from it until a command has read its first piece, which is only lent.
+ * kept in a nameless file for later runs, so that one which never ends holds nothing up. Nothing is
+ * taken from it until a command has read its first piece, which is only lent.
  */
 #pragma once
 

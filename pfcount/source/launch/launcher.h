@@ -12,9 +12,10 @@
 
 struct launcher;
 
-/* One per process, made while that is still small. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP wait for child_wait. */
-struct launcher *launcher_new(struct arena *arena, const struct job *job,
-                              struct notes *notes, struct error *error);
+/* One per process, made while that is still small. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP
+ * wait for child_wait. */
+struct launcher *launcher_new(struct arena *arena, const struct job *job, struct notes *notes,
+                              struct error *error);
 void launcher_close(struct launcher *launcher);
 
 /* The signal that has asked pfcount to stop, during a run or since; or 0. */

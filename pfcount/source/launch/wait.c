@@ -40,7 +40,7 @@ struct waiter {
     bool has_children;
     struct relatives orphans_told;
     struct rusage children; /* While tasks are followed: RUSAGE_CHILDREN, at the last death. */
-    int stop_signal; /* What the command was told to stop with, or 0. */
+    int stop_signal;        /* What the command was told to stop with, or 0. */
     /* Nanoseconds since the release. */
     uint64_t next_wake, timeout, grace_end;
 };
@@ -238,7 +238,8 @@ static void note_survivors(struct waiter *waiter, struct relatives survivors)
 {
     const struct job *job = waiter->launcher->job;
     waiter->outcome->survivors = survivors.count;
-    if (waiter->launcher->preparing || job->scope.target != TARGET_COMMAND || job->scope.first_task_only)
+    if (waiter->launcher->preparing || job->scope.target != TARGET_COMMAND ||
+        job->scope.first_task_only)
         return;
     notes_add(waiter->launcher->notes,
               "%zu descendant%s outlived the command (%s%s), so the counts are partial%s",
@@ -250,7 +251,8 @@ static void note_survivors(struct waiter *waiter, struct relatives survivors)
 static bool waits_for_orphans(struct waiter *waiter)
 {
     const struct launcher *launcher = waiter->launcher;
-    bool wait_all = launcher->job->schedule.wait_all && !launcher->preparing && !waiter->stop_signal;
+    bool wait_all =
+        launcher->job->schedule.wait_all && !launcher->preparing && !waiter->stop_signal;
     if (!waiter->has_children || (wait_all && launcher->family.strangers.count == 0))
         return waiter->has_children;
     struct arena scratch = {0};

@@ -159,7 +159,8 @@ static bool are_all_threads(struct attachment *attachment, struct threads listed
 {
     long unknown = 0;
     for (size_t i = 0; i < attachment->count; i++) {
-        const char *status = process_read(&attachment->arena, "/proc/%d/status", attachment->pids[i]);
+        const char *status =
+            process_read(&attachment->arena, "/proc/%d/status", attachment->pids[i]);
         if (!status && errno != ENOENT && errno != ESRCH)
             return false;
         unknown += status_field(status, "\nThreads:");

@@ -7,8 +7,10 @@
 
 const char *privileged_exec_found(struct notes *notes, const char *name)
 {
-    notes_add(notes, "%.*s is setuid, has capabilities or cannot be read, so the kernel stopped the "
-                     "counters at its exec; run pfcount with the same privileges", TASK_NAME_SIZE, name);
+    notes_add(notes,
+              "%.*s is setuid, has capabilities or cannot be read, so the kernel stopped the "
+              "counters at its exec; run pfcount with the same privileges",
+              TASK_NAME_SIZE, name);
     return PRIVILEGED_EXEC_REASON;
 }
 
@@ -33,7 +35,8 @@ const char *exec_watch_finding(const struct exec_watch *watch, struct notes *not
     } before;
     if (!ring_latest(&watch->ring, 0, &last, sizeof last) || last.type != PERF_RECORD_EXIT ||
         !ring_latest(&watch->ring, last.size, &before, sizeof before) ||
-        before.header.type != PERF_RECORD_COMM || !(before.header.misc & PERF_RECORD_MISC_COMM_EXEC))
+        before.header.type != PERF_RECORD_COMM ||
+        !(before.header.misc & PERF_RECORD_MISC_COMM_EXEC))
         return NULL;
     return privileged_exec_found(notes, before.name);
 }

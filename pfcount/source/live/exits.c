@@ -217,9 +217,11 @@ static int by_time(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static struct census_task *add_task(struct census *census, uint32_t pid, uint32_t tid, const char *name)
+static struct census_task *add_task(struct census *census, uint32_t pid, uint32_t tid,
+                                    const char *name)
 {
-    struct census_task task = {pid, tid, .counts = ARENA_NEW(census->arena, struct count, census->counter_count)};
+    struct census_task task = {
+        pid, tid, .counts = ARENA_NEW(census->arena, struct count, census->counter_count)};
     strncpy(task.name, name, TASK_NAME_SIZE - 1);
     *ARENA_PUSH(census->arena, census->tasks, census->count) = task;
     census->latest[tid] = (uint32_t)census->count;

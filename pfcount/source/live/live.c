@@ -110,8 +110,8 @@ static bool plan_beside_traps(struct source *source, struct live *live, struct e
     bool planned = true;
     for (size_t i = 0; i < count && planned; i++)
         planned = trap_arm(&traps[i], getpid(), spots[i], error);
-    planned = planned && has_room_for_breakpoints(&live->roster, error) &&
-              make_plan(source, live, error);
+    planned =
+        planned && has_room_for_breakpoints(&live->roster, error) && make_plan(source, live, error);
     for (size_t i = 0; i < count; i++)
         trap_close(&traps[i]);
     return planned;
@@ -129,7 +129,8 @@ static bool plan_counters(struct source *source, struct live *live, struct error
         return false;
     if (live->plan.turn_count <= 1)
         return true;
-    error_set(error, "the CPU's breakpoint slots are used up, and turns would be longer than calls");
+    error_set(error,
+              "the CPU's breakpoint slots are used up, and turns would be longer than calls");
     return error_remedy(error, TRAP_SLOT_REMEDY);
 }
 

@@ -5,12 +5,12 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "libevents/tabled.h"
 #include "pfcount/perf/host.h"
 #include "pfcount/perf/perf.h"
 #include "pfcount/perf/probe.h"
 #include "pfcount/source/live/identity.h"
 #include "pfcount/source/live/usage.h"
-#include "libevents/tabled.h"
 
 static const char *const default_events[] = {"task-clock",   "page-faults", "cycles",
                                              "instructions", "branches",    "branch-misses"};
@@ -98,8 +98,7 @@ static bool enter_missing(struct roll_call *roll, const struct event *event, enu
  */
 static int keep_or_close(struct roll_call *roll, const struct event *event, int fd)
 {
-    if (event->kind == EVENT_BREAKPOINT ||
-        (roll->holds_probe && event->kind != EVENT_TRACEPOINT))
+    if (event->kind == EVENT_BREAKPOINT || (roll->holds_probe && event->kind != EVENT_TRACEPOINT))
         file_close(&fd);
     roll->holds_probe |= fd >= 0;
     return fd;
@@ -179,9 +178,8 @@ static bool enter_unresolved(struct roll_call *roll, const struct event_spec *sp
     struct event event = dummy_event;
     event.name = spec->name;
     event.spec = spec;
-    return enter_missing(roll, &event,
-                         resolution == RESOLVE_DENIED ? QUALITY_DENIED : QUALITY_UNSUPPORTED,
-                         error);
+    return enter_missing(
+        roll, &event, resolution == RESOLVE_DENIED ? QUALITY_DENIED : QUALITY_UNSUPPORTED, error);
 }
 
 static bool enter_spec(void *context, const struct event_spec *spec, struct error *error)
@@ -205,8 +203,7 @@ static bool enter_spec(void *context, const struct event_spec *spec, struct erro
 static bool enter_default(struct roll_call *roll, const char *name, struct error *error)
 {
     struct event_spec *spec = ARENA_NEW(roll->source->arena, struct event_spec, 1);
-    *spec =
-        (struct event_spec){.name = name, .levels = roll->job->scope.levels, .optional = true};
+    *spec = (struct event_spec){.name = name, .levels = roll->job->scope.levels, .optional = true};
     return enter_spec(roll, spec, error);
 }
 
@@ -230,13 +227,11 @@ static bool explain_choices(const struct roll_call *roll, struct error *error)
         return error_set(error, "cannot count any of the default events: %s",
                          roll->left_out_reason);
     if (left_out->count > 0)
-        notes_add(source->notes, "left out %s: %s",
-                  strings_join(source->arena, *left_out, ", "),
+        notes_add(source->notes, "left out %s: %s", strings_join(source->arena, *left_out, ", "),
                   roll->left_out_reason);
     if (approximated->count > 0)
         notes_add(source->notes, "took %s from the command's resource usage: %s",
-                  strings_join(source->arena, *approximated, ", "),
-                  roll->approximated_reason);
+                  strings_join(source->arena, *approximated, ", "), roll->approximated_reason);
     return true;
 }
 

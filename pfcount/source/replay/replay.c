@@ -247,7 +247,8 @@ static bool take_last_row(struct replay *replay, struct error *error)
     if (last->wraps > wraps)
         notes_add(replay->source->notes,
                   "warning: the last line has no line end, and %s wraps in it; if the log was cut "
-                  "off there, remove that line", last->name);
+                  "off there, remove that line",
+                  last->name);
     return is_taken;
 }
 
@@ -281,4 +282,5 @@ static void replay_close(struct source *source)
         sheet_close(&replay->sheet);
 }
 
-const struct source_ops replay_source = {"replay", CAN_CHOOSE_EVENTS | CAN_KEEP_TIME, replay_open, replay_run, replay_close};
+const struct source_ops replay_source = {"replay", CAN_CHOOSE_EVENTS | CAN_KEEP_TIME, replay_open,
+                                         replay_run, replay_close};

@@ -147,4 +147,5 @@ static void trace_close(struct source *source)
         feed_close(&trace->feed);
 }
 
-const struct source_ops trace_source = {"trace", CAN_CHOOSE_EVENTS, trace_open, trace_run, trace_close};
+const struct source_ops trace_source = {"trace", CAN_CHOOSE_EVENTS, trace_open, trace_run,
+                                        trace_close};
