@@ -15,14 +15,15 @@ const char *spelling_with_side(struct arena *arena, const char *name, bool guest
 static const char *fold(struct arena *arena, const char *name)
 {
     char *key = arena_strdup(arena, name);
-    const char *symbol = breakpoint_claims(name) ? key + strlen("mem:") : NULL;
-    const char *symbol_end =
-        symbol && !isdigit((unsigned char)*symbol) ? strrchr(key, ':') : symbol;
-    if (symbol && (symbol_end < symbol || (symbol_end > symbol && symbol_end[-1] == ':')))
-        symbol_end = key + strlen(key);
-    for (char *letter = key; *letter; letter++)
-        if (!symbol || letter < symbol || letter >= symbol_end)
-            *letter = (char)(strchr(".:", *letter) ? '_' : tolower((unsigned char)*letter));
+    size_t symbol = breakpoint_claims(name) ? strlen("mem:") : 0;
+    size_t symbol_end = symbol;
+    if (symbol > 0 && !isdigit((unsigned char)name[symbol])) {
+        const char *access = strrchr(name + symbol, ':');
+        symbol_end = access && access[-1] != ':' ? (size_t)(access - name) : strlen(name);
+    }
+    for (size_t i = 0; key[i]; i++)
+        if (i < symbol || i >= symbol_end)
+            key[i] = (char)(strchr(".:", key[i]) ? '_' : tolower((unsigned char)key[i]));
     return key;
 }
 
