@@ -31,7 +31,7 @@ static struct row_groups group_by(struct arena *arena, const struct atlas *atlas
         struct row_key key = {(uint32_t)row->measure->index,
                               point_project(atlas, &row->point, projection)};
         size_t number = numbering_add(&keys, KEY_OF(key));
-        if (number == groups.count)
+        if (number >= groups.count)
             ARENA_PUSH(arena, groups.items, groups.count)->point = key.point;
         struct row_group *group = &groups.items[number];
         *ARENA_PUSH(arena, group->rows, group->count) = row;

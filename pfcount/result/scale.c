@@ -122,7 +122,7 @@ struct cells scale_batch(struct arena *arena, const struct result *result,
         struct row_key key = {(uint32_t)reading->measure,
                               point_project(result->atlas, &reading->point, projection)};
         size_t number = numbering_add(&keys, KEY_OF(key));
-        if (number == cells.count) {
+        if (number >= cells.count) {
             ARENA_PUSH(arena, cells.items, cells.count)->key = key;
             ARENA_PUSH(arena, sums, sum_count)->spread = NAN;
         }

@@ -29,7 +29,7 @@ static bool refuse(struct scanner *scanner, const char *problem)
 
 static char peek(const struct scanner *scanner)
 {
-    return scanner->at < scanner->end ? *scanner->at : '\0';
+    return (char)(scanner->at < scanner->end ? *scanner->at : '\0');
 }
 
 static bool take_here(struct scanner *scanner, char sign)

@@ -1,4 +1,6 @@
 /* The argument of -m: names, and formulas that may use each other. */
+#include <stdint.h>
+
 #include "pfcount/metric/catalogue.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

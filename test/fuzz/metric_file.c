@@ -1,3 +1,4 @@
+#include <stdint.h>
 #include <string.h>
 
 #include "pfcount/metric/link.h"

@@ -94,7 +94,7 @@ static void run(const char *self, const char *name, const char *argument)
         run_forks(1);
         become(self, "20");
     } else if (strcmp(name, "signals") == 0) {
-        signal(SIGUSR1, on_signal);
+        sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
         for (int i = 0; i < 100; i++)
             raise(SIGUSR1);
     } else {
