@@ -3,7 +3,7 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wframe-larger-than=16384 $(WERROR)
 COMMON_CFLAGS = -std=gnu11 $(LINK_MODE_CFLAGS) $(SANITIZER_FLAGS)
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)
+AM_CPPFLAGS = -include config.h -I$(srcdir) -DSIMULATOR_FOLDER='"$(pkglibexecdir)"'
 AM_CFLAGS = $(COMMON_CFLAGS) $(WARNINGS)
 ARFLAGS = cr
 
@@ -22,4 +22,5 @@ include base/Makemodule.am
 include arch/Makemodule.am
 include libevents/Makemodule.am
 include pfcount/Makemodule.am
+include simulator/Makemodule.am
 include test/Makemodule.am

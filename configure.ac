@@ -1,11 +1,13 @@
 AC_INIT([pfcount], [1.0.0])
 AC_CONFIG_SRCDIR([base/arena.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AC_CANONICAL_HOST
 AC_USE_SYSTEM_EXTENSIONS
 AC_PROG_CC
 AC_PROG_AWK
@@ -27,6 +29,8 @@ PFCOUNT_LIBRARY([csv], [csv_parse], [libcsv-dev])
 PFCOUNT_LIBRARY([jansson], [json_loadb], [libjansson-dev])
 PFCOUNT_LIBRARY([pfm], [pfm_initialize], [libpfm4-dev])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([make check needs the Check library])])
+
+PFCOUNT_SIMULATOR
 
 AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZER_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"

@@ -17,6 +17,7 @@ static struct result *pending_result(const struct source *source)
     result->source = source->ops->name;
     result->model = source->model ? source->model->name : NULL;
     result->scope = job->scope;
+    result->simulator = source->simulator;
     result->measures = source->measures;
     for (size_t i = 0; i < job->cases.count; i++)
         ARENA_PUSH(source->arena, result->cases, result->case_count)->command = job->cases.items[i];

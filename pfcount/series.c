@@ -89,6 +89,7 @@ bool series_run(struct series *series, struct error *error)
         series->status = outcome.not_started ? outcome.exit_status : STATUS_FAILED;
     else if (outcome_ends_runs(&outcome))
         stop(series, run, &outcome);
+    result->simulator = series->measurement->source.simulator;
     tally_finish(series->measurement->tally);
     if (series->status != 0 && result->case_count > 0)
         result->cases[run.command].exit_status = series->status;

@@ -89,6 +89,8 @@ struct job {
 
     enum source_kind source;
     bool reconciles; /* A live count comes first, for the simulation to be held against. */
+    bool is_reproducible;
+    struct strings variables; /* Of --env. */
     struct selection selection;
     struct split_rule split;
     struct commands cases;
@@ -99,7 +101,7 @@ struct job {
     struct strings reports;
 
     struct projection rows; /* Which of the readings' axes the rows keep. */
-    bool by_task;
+    bool by_task, by_function;
     bool aggregates;
     uint64_t interval; /* Nanoseconds, or 0. */
 

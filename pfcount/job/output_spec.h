@@ -9,6 +9,7 @@ enum format {
     FORMAT_JSON,
     FORMAT_JSONL,
     FORMAT_MARKDOWN,
+    FORMAT_CALLGRIND,
     FORMAT_PERF, /* -x */
 };
 

@@ -56,8 +56,26 @@ uint32_t atlas_add_task(struct atlas *atlas, const char *name, pid_t pid, pid_t 
     uint32_t task = atlas_add(atlas, arena_printf(&scratch, "%s[%d/%d]", name, pid, tid));
     arena_release(&scratch);
     struct label *label = &atlas->labels[task - 1];
-    *label = (struct label){label->text, program, pid, tid};
+    *label = (struct label){label->text, program, NULL, pid, tid};
     return task;
+}
+
+uint32_t atlas_add_function(struct atlas *atlas, const char *name, const char *object)
+{
+    uint32_t bare = atlas_add(atlas, name);
+    uint32_t file = atlas_add(atlas, object);
+    struct arena scratch = {0};
+    uint32_t function = atlas_add(atlas, arena_printf(&scratch, "%s in %s", name, object));
+    arena_release(&scratch);
+    atlas->labels[function - 1].program = bare;
+    atlas->labels[function - 1].object = atlas->labels[file - 1].text;
+    return function;
+}
+
+const char *atlas_name(const struct atlas *atlas, uint32_t coordinate)
+{
+    const struct label *label = atlas_label(atlas, coordinate);
+    return label->object ? atlas_label(atlas, label->program)->text : label->text;
 }
 
 const struct label *atlas_label(const struct atlas *atlas, uint32_t coordinate)

@@ -66,6 +66,7 @@ bool points_agree(const struct point *a, const struct point *b, axis_set on);
 struct label {
     const char *text;
     uint32_t program; /* For a task: the label of its name. Otherwise 0. */
+    const char *object; /* For a function: its file. `program` is then the label of its name. */
     pid_t pid, tid;   /* 0 for all the tasks of a name. */
 };
 
@@ -79,6 +80,11 @@ struct atlas *atlas_new(struct arena *arena);
 uint32_t atlas_add(struct atlas *atlas, const char *text);
 /* With a pid of 0, all the tasks that have the name. */
 uint32_t atlas_add_task(struct atlas *atlas, const char *name, pid_t pid, pid_t tid);
+/* `name` is UNNAMED_CODE for what is in no function. */
+uint32_t atlas_add_function(struct atlas *atlas, const char *name, const char *object);
+#define UNNAMED_CODE "???"
+/* Its text; for a function, without the object. */
+const char *atlas_name(const struct atlas *atlas, uint32_t coordinate);
 /* Valid until the next is added. */
 const struct label *atlas_label(const struct atlas *atlas, uint32_t coordinate);
 

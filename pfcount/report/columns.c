@@ -29,6 +29,7 @@ const struct column columns[COLUMN_COUNT] = {
     [COLUMN_METRIC] = {"metric", TYPE_FLAG, IN_ROW | IN_COMPARISON | UNLESS_NULL},
     [COLUMN_AT] = {"at", TYPE_POINT, IN_ROW | IN_COMPARISON},
     [COLUMN_PART] = {"part", TYPE_TEXT, IN_ROW | UNLESS_NULL},
+    [COLUMN_OBJECT] = {"object", TYPE_TEXT, IN_ROW | UNLESS_NULL},
     [COLUMN_PROGRAM] = {"program", TYPE_TEXT, IN_ROW | UNLESS_NULL},
     [COLUMN_PID] = {"pid", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
     [COLUMN_TID] = {"tid", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
@@ -67,6 +68,8 @@ static void fill_point(struct fields *fields, const struct atlas *atlas, const s
 {
     if (point->at[AXIS_PART])
         fields->texts[COLUMN_PART] = atlas_label(atlas, point->at[AXIS_PART])->text;
+    if (point->at[AXIS_FUNCTION])
+        fields->texts[COLUMN_OBJECT] = atlas_label(atlas, point->at[AXIS_FUNCTION])->object;
     const struct label *task =
         point->at[AXIS_TASK] ? atlas_label(atlas, point->at[AXIS_TASK]) : NULL;
     if (task && task->program)

@@ -26,6 +26,7 @@ enum column_id {
     COLUMN_METRIC,
     COLUMN_AT,
     COLUMN_PART,
+    COLUMN_OBJECT,
     COLUMN_PROGRAM,
     COLUMN_PID,
     COLUMN_TID,

@@ -17,6 +17,7 @@ struct format_ops {
     /* Gets no hidden rows. report->rows_printed counts those of earlier calls. */
     void (*rows)(const struct writer *writer, const struct rows *rows);
     void (*end)(const struct writer *writer);
+    bool has_function_grids; /* It shows the largest functions there, and gets no rows of any. */
 };
 
 extern const struct format_ops text_format;
@@ -24,6 +25,7 @@ extern const struct format_ops csv_format;
 extern const struct format_ops json_format;
 extern const struct format_ops jsonl_format;
 extern const struct format_ops markdown_format;
+extern const struct format_ops callgrind_format;
 extern const struct format_ops perf_format;
 
 /* The lines that text and -x share, each beginning with #. */

@@ -36,6 +36,24 @@ static void put_host(struct json_writer *json, const struct host *host)
     json_end(json);
 }
 
+/* It comes late in the document, since threads are seen only in the runs. */
+static void put_simulator(struct json_writer *json, const struct simulator *simulator)
+{
+    if (simulator->tool == SIMULATOR_NONE)
+        return;
+    json_begin_object(json, "simulator", JSON_FLAT);
+    json_put_text(json, "tool", simulator_tool_names[simulator->tool]);
+    json_put_text(json, "valgrind", simulator->valgrind);
+    json_put_flag(json, "reproducible", simulator->is_reproducible);
+    json_put_flag(json, "threads", simulator->saw_threads);
+    json_put_text(json, "shell", simulator->shell);
+    json_put_text(json, "environment", simulator->environment_digest);
+    put_if_known(json, "variables", simulator->environment_digest, (long double)simulator->variable_count);
+    put_if_known(json, "bytes", simulator->environment_digest, (long double)simulator->environment_bytes);
+    json_end(json);
+    json_put_texts(json, "env", simulator->added_variables.items, simulator->added_variables.count, JSON_FLAT);
+}
+
 static void print_begin(const struct writer *writer)
 {
     struct json_writer *json = writer->json;
@@ -121,6 +139,18 @@ static void ending_keys(struct json_writer *json, const struct result *result, s
     json_put_flag(json, "left_out", !ending->is_counted);
 }
 
+static void move_keys(struct json_writer *json, const struct result *result, size_t index)
+{
+    const struct move *move = &result->moves[index];
+    json_put_text(json, "event", move->event);
+    json_put_text(json, "function", move->function);
+    json_put_text(json, "object", move->object);
+    json_put_number(json, "baseline", move->baseline);
+    json_put_number(json, "value", move->value);
+    json_put_number(json, "difference", move_change(move));
+    json_put_number(json, "command", result_command_index(result, move->case_index));
+}
+
 static void gap_keys(struct json_writer *json, const struct result *result, size_t index)
 {
     const struct gap *gap = &result->gaps[index];
@@ -176,11 +206,13 @@ static void print_end(const struct writer *writer)
     put_objects(writer, "commands", result->case_count, command_keys);
     put_objects(writer, "endings", result->ending_count, ending_keys);
     put_comparisons(writer->json, result);
+    put_objects(writer, "moves", result->move_count, move_keys);
+    put_simulator(writer->json, &result->simulator);
     put_objects(writer, "gaps", result->gap_count, gap_keys);
     put_objects(writer, "balance", result->balance_count, balance_keys);
     json_put_texts(writer->json, "notes", result->notes->items, result->notes->count, JSON_TALL);
     json_end(writer->json);
 }
 
-const struct format_ops json_format = {print_begin, print_rows, print_end};
+const struct format_ops json_format = {print_begin, print_rows, print_end, false};
 const struct format_ops jsonl_format = {.rows = print_lines};

@@ -36,11 +36,12 @@ static unsigned columns_in_use(const struct grid *grid)
     return used;
 }
 
-static void print_titles(FILE *out, const struct grid *grid, unsigned used)
+static void print_titles(const struct writer *writer, const struct grid *grid, unsigned used)
 {
+    FILE *out = writer->out;
     for (size_t i = 0; i < grid->column_count; i++)
         if (used >> i & 1)
-            fprintf(out, "| %s ", grid->columns[i].title);
+            fprintf(out, "| %s ", escape_markdown(writer->scratch, grid->columns[i].title));
     fputs("|\n", out);
     for (size_t i = 0; i < grid->column_count; i++)
         if (used >> i & 1)
@@ -80,7 +81,7 @@ static void print_grids(const struct writer *writer)
             fprintf(writer->out, ": %s",
                     escape_markdown_code(writer->scratch, grid->subject, false));
         fputs("\n\n", writer->out);
-        print_titles(writer->out, grid, columns_in_use(grid));
+        print_titles(writer, grid, columns_in_use(grid));
         print_lines(writer->out, grid, columns_in_use(grid));
         fputc('\n', writer->out);
     }
@@ -119,7 +120,7 @@ static void print_rows(const struct writer *writer, const struct rows *rows)
     unsigned used = writer->report->has_intervals ? ~(1U << ROW_COMMAND) : 0;
     used |= columns_in_use(&grid);
     if (writer->report->rows_printed == 0 && rows->count > 0)
-        print_titles(writer->out, &grid, used);
+        print_titles(writer, &grid, used);
     print_lines(writer->out, &grid, used);
 }
 
@@ -151,4 +152,4 @@ static void print_end(const struct writer *writer)
     print_list(writer, result->notes->items, result->notes->count);
 }
 
-const struct format_ops markdown_format = {print_begin, print_rows, print_end};
+const struct format_ops markdown_format = {print_begin, print_rows, print_end, true};

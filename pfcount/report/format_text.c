@@ -155,7 +155,7 @@ static size_t column_width(struct arena *arena, const struct grid *grid, size_t 
 {
     if (!grid_uses_column(grid, column))
         return 0;
-    size_t width = strlen(grid->columns[column].title);
+    size_t width = escape_width(escape_plain(arena, grid->columns[column].title));
     for (size_t i = 0; i < grid->line_count; i++) {
         const char *cell = grid->lines[i].cells[column];
         size_t cell_width = cell ? escape_width(escape_plain(arena, cell)) : 0;
@@ -197,4 +197,4 @@ static void print_end(const struct writer *writer)
         print_grid(writer, &grids.items[i]);
 }
 
-const struct format_ops text_format = {comment_header, print_rows, print_end};
+const struct format_ops text_format = {comment_header, print_rows, print_end, true};

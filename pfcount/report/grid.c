@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "pfcount/report/function_grids.h"
 #include "pfcount/report/number.h"
 
 struct grid_builder {
@@ -249,7 +250,10 @@ struct grids report_grids(struct arena *arena, const struct report *report)
     struct grid_builder builder = {.arena = arena, .report = report};
     if (result->balance_count > 0)
         add_balances(&builder, result);
+    if (result->comparison_count == 0)
+        grids_add_functions(&builder.grids, arena, report);
     add_comparisons(&builder, result);
+    grids_add_moves(&builder.grids, arena, report);
     if (result->gap_count > 0)
         add_gaps(&builder, result);
     for (size_t i = 0; i < result->gap_count; i++)

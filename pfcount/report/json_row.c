@@ -27,7 +27,7 @@ static void put_point(struct json_writer *json, const char *key, const struct re
         if (axes[axis].prefix)
             json_put_number(json, axes[axis].name, (long double)point_number(point, axis));
         else
-            json_put_text(json, axes[axis].name, atlas_label(result->atlas, point->at[axis])->text);
+            json_put_text(json, axes[axis].name, atlas_name(result->atlas, point->at[axis]));
     }
     json_end(json);
 }

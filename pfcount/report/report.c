@@ -5,19 +5,24 @@
 static const struct format_ops *const formats[] = {
     [FORMAT_TEXT] = &text_format,         [FORMAT_CSV] = &csv_format,
     [FORMAT_JSON] = &json_format,         [FORMAT_JSONL] = &jsonl_format,
-    [FORMAT_MARKDOWN] = &markdown_format, [FORMAT_PERF] = &perf_format,
+    [FORMAT_MARKDOWN] = &markdown_format, [FORMAT_PERF] = &perf_format, [FORMAT_CALLGRIND] = &callgrind_format,
 };
 
-static struct rows visible_rows(struct arena *arena, const struct rows *rows)
+static bool is_left_out(const struct format_ops *format, const struct row *row)
+{
+    return row->measure->hidden || (format->has_function_grids && row->point.at[AXIS_FUNCTION]);
+}
+
+static struct rows visible_rows(struct arena *arena, const struct format_ops *format, const struct rows *rows)
 {
     size_t hidden = 0;
     for (size_t i = 0; i < rows->count; i++)
-        hidden += rows->items[i].measure->hidden;
+        hidden += is_left_out(format, &rows->items[i]);
     if (hidden == 0)
         return *rows;
     struct rows visible = {.items = ARENA_NEW(arena, struct row, rows->count - hidden)};
     for (size_t i = 0; i < rows->count; i++)
-        if (!rows->items[i].measure->hidden)
+        if (!is_left_out(format, &rows->items[i]))
             visible.items[visible.count++] = rows->items[i];
     return visible;
 }
@@ -31,7 +36,7 @@ static void print(struct report *report, FILE *out, const struct rows *rows, boo
     if (!report->begun && format->begin)
         format->begin(&writer);
     report->begun = true;
-    struct rows visible = visible_rows(&scratch, rows);
+    struct rows visible = visible_rows(&scratch, format, rows);
     format->rows(&writer, &visible);
     report->rows_printed += visible.count;
     if (last && format->end)

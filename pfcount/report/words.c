@@ -124,6 +124,8 @@ struct strings words_header(struct arena *arena, const struct result *result)
     if (host->rank >= 0)
         strings_printf(arena, &lines, "rank: %ld", host->rank);
     add_line(arena, &lines, "source", result->source);
+    if (result->simulator.environment_digest)
+        add_line(arena, &lines, "simulator", simulator_words(arena, &result->simulator));
     add_line(arena, &lines, "model", result->model);
     add_line(arena, &lines, "scope", scope_words(arena, &result->scope));
     for (size_t i = 0; i < result->case_count; i++)

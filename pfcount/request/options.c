@@ -39,6 +39,9 @@ const struct option_info options[] = {
     {"trigger-code-repeat", OPT_CODE_REPEAT, "", NULL, "start and stop at every pass", NULL},
 
     {"simulate", OPT_SIMULATE, "", NULL, "count under Valgrind, without a PMU", "Other sources"},
+    {"by-function", OPT_BY_FUNCTION, "", NULL, "a simulated row for each function", NULL},
+    {"reproducible", OPT_REPRODUCIBLE, "", NULL, "simulate alike on every machine", NULL},
+    {"env", OPT_ENV, "", "NAME[=VALUE]", "add to its fixed environment", NULL},
     {"replay", OPT_REPLAY, "", "LOG", "total a log of counter registers", NULL},
     {"counter-width", OPT_COUNTER_WIDTH, "", "BITS", "the width of the log's counters", NULL},
     {"assume-wraps", OPT_ASSUME_WRAPS, "", NULL, "take every lower value for a wrap", NULL},
@@ -59,7 +62,7 @@ const struct option_info options[] = {
 
     {"outfile", OPT_OUTFILE, "o", "FILE", "write to FILE; %h host, %p pid, %r rank", "Output"},
     {"append", OPT_APPEND, "", NULL, "add to FILE", NULL},
-    {"format", OPT_FORMAT, "", "FORMAT", "text, csv, json, jsonl or markdown", NULL},
+    {"format", OPT_FORMAT, "", "FORMAT", "text, csv, json, jsonl, markdown, callgrind", NULL},
     {"field-separator", OPT_SEPARATOR, "x", "SEP", "the columns of perf stat -x", NULL},
     {"us-counter-format", OPT_US_FORMAT, "", NULL, "print 1,024", NULL},
     {"eu-counter-format", OPT_EU_FORMAT, "", NULL, "print 1.024", NULL},

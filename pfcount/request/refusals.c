@@ -27,16 +27,14 @@ static const struct {
      "count the CPUs live, or simulate just the command", NULL},
     {CAN_ATTACH, OPTIONS(OPT_ATTACH),
      "attach live, or simulate the command that starts the process", NULL},
-    {CAN_TELL_TASKS_APART, OPTIONS(OPT_PER_TASK, OPT_NO_INHERIT),
-     "count the tasks live, or simulate each program by itself", NULL},
+    {CAN_TELL_TASKS_APART, OPTIONS(OPT_PER_TASK), NULL, NULL},
+    {CAN_LEAVE_OUT_TASKS, OPTIONS(OPT_NO_INHERIT), "use --per-task, and take the first row", NULL},
     {CAN_START_LATE, OPTIONS(OPT_START_DELAY), "use --function to leave out the start-up", NULL},
     {CAN_KEEP_TIME, OPTIONS(OPT_PRINT_INTERVAL),
      "count the intervals live, or use --function for one part of the run",
      "take the intervals from a live count, or from --replay"},
-    {CAN_COUNT_FUNCTION, OPTIONS(OPT_FUNCTION),
-     "on this architecture Valgrind cannot tell when a function returns; count it live", NULL},
-    {CAN_TRIGGER, OPTIONS(CODE_TRIGGERS), "use --function, or count between the triggers live",
-     NULL},
+    {CAN_COUNT_FUNCTION, OPTIONS(OPT_FUNCTION), NULL, NULL},
+    {CAN_TRIGGER, OPTIONS(CODE_TRIGGERS), NULL, NULL},
     {CAN_RUN_COMMANDS,
      OPTIONS(OPT_SHELL, NEED_A_COMMAND, OPT_SESSION_TIMEOUT, OPT_REPEAT, OPT_WARMUP), NULL, NULL},
 };
@@ -66,6 +64,8 @@ static const struct rule exclusions[] = {
     {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(OPT_START_DELAY),
      "use --trigger-code-start-address alone to start late, or --print-interval to see the "
      "start-up apart"},
+    {OPTIONS(OPT_BY_FUNCTION), OPTIONS(OPT_PER_TASK, OPT_AGGREGATE),
+     "use --by-function alone, which has the total and each function's object"},
     {OPTIONS(OPT_SEPARATOR), OPTIONS(OPT_FORMAT),
      "use -x alone for the columns of perf stat, or --format csv for pfcount's own"},
 };
@@ -81,6 +81,9 @@ static const struct rule needs[] = {
      "for every call of a function, use --function"},
     {OPTIONS(OPT_COUNTER_WIDTH, OPT_ASSUME_WRAPS), OPTIONS(OPT_REPLAY),
      "only a register log can wrap; leave it out"},
+    {OPTIONS(OPT_BY_FUNCTION, OPT_REPRODUCIBLE), OPTIONS(OPT_SIMULATE),
+     "add that; a live count has --function, and -r to average"},
+    {OPTIONS(OPT_ENV), OPTIONS(OPT_REPRODUCIBLE), "otherwise the command gets pfcount's environment; use env(1)"},
     {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE), "name the file with -o, or use the shell's >>"},
 };
 
@@ -234,6 +237,15 @@ static bool check_format(const bool *given, enum format format, struct error *er
     return error_remedy(error, "use --format json for a script");
 }
 
+static bool check_profile(const bool *given, const struct job *job, struct error *error)
+{
+    bool has_profile = (given[OPT_SIMULATE] || given[OPT_REPORT]) && job->cases.count < 2 &&
+                       !given[OPT_PER_TASK] && !given[OPT_AGGREGATE];
+    return job->output.format != FORMAT_CALLGRIND || has_profile ||
+           refuse("--format callgrind needs the functions of one command",
+                  "use it with --simulate or --report alone, or use --format json", error);
+}
+
 bool refusals_check(const bool *given, const struct job *job, struct error *error)
 {
     if (job->mode == MODE_REPORT && job->reports.count == 0)
@@ -242,5 +254,5 @@ bool refusals_check(const bool *given, const struct job *job, struct error *erro
     return check_lookup(given, error) && check_rules(given, error) &&
            check_abilities(given, job, error) && check_needs(given, error) &&
            check_command(given, job, error) && check_runs(job, error) &&
-           check_format(given, job->output.format, error);
+           check_format(given, job->output.format, error) && check_profile(given, job, error);
 }

@@ -57,7 +57,7 @@ static bool set_split(struct parser *parser, const char *text)
 
 static bool set_format(struct parser *parser, const char *text)
 {
-    static const char *const words[] = {"text", "csv", "json", "jsonl", "markdown", NULL};
+    static const char *const words[] = {"text", "csv", "json", "jsonl", "markdown", "callgrind", NULL};
     int choice = value_choice(text, words, parser->error);
     parser->job->output.format = (enum format)choice;
     return choice >= 0;
@@ -110,6 +110,9 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_SHELL:
         add_command(parser, shell_command(parser->arena, text));
         return true;
+    case OPT_ENV:
+        strings_add(parser->arena, &job->variables, text);
+        return text[0] != '=' || error_set(error, "'%s' has no name before its =", text);
     case OPT_SPLIT:
         return set_split(parser, text);
     case OPT_FORMAT:

@@ -31,6 +31,7 @@ static void settle_source(const bool *given, struct job *job)
                   : given[OPT_TRACE]                       ? SOURCE_TRACE
                   : given[OPT_SIMULATE] || job->reconciles ? SOURCE_SIMULATE
                                                            : SOURCE_LIVE;
+    job->is_reproducible = given[OPT_REPRODUCIBLE];
     job->input.assume_wraps = given[OPT_ASSUME_WRAPS];
     job->selection.skip_missing = given[OPT_SKIP_MISSING];
     job->schedule.wait_all = given[OPT_WAIT_ALL];
@@ -55,6 +56,7 @@ static void settle_rows(const bool *given, struct job *job)
 {
     job->aggregates = given[OPT_AGGREGATE];
     job->by_task = given[OPT_PER_TASK] && !job->aggregates;
+    job->by_function = given[OPT_BY_FUNCTION] || job->output.format == FORMAT_CALLGRIND;
     job->rows.kept = job->aggregates ? ALL_AXES & ~PLACE_AXES : ALL_AXES;
     /* Each run has other pids. */
     job->rows.by_program =

@@ -28,6 +28,9 @@ static struct row_groups group_by(struct arena *arena, const struct atlas *atlas
         /* The intervals of two origins began and ended at different moments. */
         if (row_is_interval(row) && point_has(&row->point, ORIGIN_AXES & ~projection.kept))
             continue;
+        /* The functions are in their total already. */
+        if (point_has(&row->point, AXIS_BIT(AXIS_FUNCTION) & ~projection.kept))
+            continue;
         struct row_key key = {(uint32_t)row->measure->index,
                               point_project(atlas, &row->point, projection)};
         size_t number = numbering_add(&keys, KEY_OF(key));

@@ -114,6 +114,7 @@ static void note_drift(const struct matchup *matchup, const struct row *row)
 {
     const struct result *result = matchup->result;
     if (matchup_has_baseline(matchup) && row->measure->steadiness == STEADY_NOT &&
+        result->simulator.tool == SIMULATOR_NONE &&
         row->comparison->verdict != VERDICT_UNKNOWN &&
         (is_of_time(&result->measures, row->measure) || result->date != matchup->reference->date))
         notes_add(result->notes,
@@ -121,6 +122,12 @@ static void note_drift(const struct matchup *matchup, const struct row *row)
                   "interval does not cover that; interleave the two with -c OLD -c NEW, or count "
                   "instructions with --simulate",
                   row->measure->label);
+}
+
+bool comparison_is_clouded(const struct result *result, const struct comparison *comparison)
+{
+    return result->simulator.tool != SIMULATOR_NONE && comparison->verdict == VERDICT_UNKNOWN &&
+           comparison->quality != QUALITY_PARTIAL;
 }
 
 static void note_unpaired(const struct matchup *matchup, const struct row *row)
@@ -154,7 +161,7 @@ static struct row_index index_totals(struct arena *arena, const struct rows *row
     struct row_index index = {{.arena = arena}, ARENA_NEW(arena, size_t, rows->count)};
     for (size_t i = 0; i < rows->count; i++) {
         struct row_key key = {(uint32_t)rows->items[i].measure->index, rows->items[i].point};
-        if (!row_is_interval(&rows->items[i]))
+        if (row_is_whole(&rows->items[i]))
             index.rows[numbering_add(&index.keys, KEY_OF(key))] = i;
     }
     return index;
@@ -185,7 +192,7 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup,
     result->comparisons = ARENA_NEW(result->arena, struct comparison, result->rows.count);
     for (struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
          row++) {
-        if (row_is_interval(row) || !matchup_judges(matchup, row_case(row)) ||
+        if (!row_is_whole(row) || !matchup_judges(matchup, row_case(row)) ||
             matchup->flaws[row_case(row)])
             continue;
         const struct row *reference = find_partner(matchup, &index, row);
@@ -199,6 +206,9 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup,
         }
         compare_rows(result, row, reference);
         note_drift(matchup, row);
+        if (comparison_is_clouded(result, row->comparison))
+            notes_add(result->notes, "several threads ran, so the counts vary from run to run, and one run "
+                                     "of each gives no verdict; use -r N");
     }
     arena_release(&scratch);
     return finders;

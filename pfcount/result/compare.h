@@ -13,3 +13,6 @@ const struct increase_limit *limit_naming(struct increase_limits limits,
  */
 size_t *compare_result(struct arena *arena, const struct matchup *matchup,
                        struct increase_limits limits);
+
+/* Of single simulated runs, in one of which several threads ran. */
+bool comparison_is_clouded(const struct result *result, const struct comparison *comparison);

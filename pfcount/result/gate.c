@@ -219,10 +219,13 @@ static void judge_interval(struct keeper *keeper, const struct row *row, double 
     struct comparison *comparison = row->comparison;
     long double limit = comparison->limit + fabsl(comparison->limit) * rounding;
     keeper->judged[row_case(row)]++;
-    if (comparison->low > limit) {
+    bool has_interval = comparison->verdict != VERDICT_UNKNOWN;
+    if (!has_interval)
+        notes_add(keeper->result->notes, "--max-increase goes by those single runs, and so cannot be relied on");
+    if ((has_interval ? comparison->low : comparison->change) > limit) {
         comparison->gate = GATE_FAILED;
         add_exceeded(keeper, row, percent);
-    } else if (comparison->high <= limit) {
+    } else if (!has_interval || comparison->high <= limit) {
         comparison->gate = GATE_PASSED;
     } else {
         notes_add(keeper->result->notes,
@@ -249,7 +252,7 @@ static void judge_row(struct keeper *keeper, const struct row *row,
                row->quality == QUALITY_PARTIAL ? "its count is partial"
                                                : "the count that it is held against is partial",
                "");
-    else if (comparison->verdict != VERDICT_UNKNOWN)
+    else if (comparison->verdict != VERDICT_UNKNOWN || comparison_is_clouded(keeper->result, comparison))
         judge_interval(keeper, row, limit->percent);
     else if (limit->name)
         refuse(keeper, row, "it varies from run to run", "more runs are needed (-r N)");
@@ -275,7 +278,7 @@ static void find_lost_rows(struct keeper *keeper, const size_t *finders)
         seekers[matchup->cases[i]] += matchup_judges(matchup, i);
     for (size_t i = 0; i < reference->rows.count; i++) {
         const struct row *row = &reference->rows.items[i];
-        if (is_limited[row->measure->index] && !row_is_interval(row) &&
+        if (is_limited[row->measure->index] && row_is_whole(row) &&
             finders[i] < seekers[row_case(row)])
             refuse(keeper, row, "it is missing here", "use --aggregate-results");
     }
@@ -313,7 +316,7 @@ enum gate_outcome gate_apply(const struct matchup *matchup, struct increase_limi
     for (size_t i = 0; i < result->rows.count; i++) {
         const struct row *row = &result->rows.items[i];
         const struct increase_limit *limit = keeper.limits[row->measure->index];
-        if (limit && !row_is_interval(row) && matchup_judges(matchup, row_case(row)))
+        if (limit && row_is_whole(row) && matchup_judges(matchup, row_case(row)))
             judge_row(&keeper, row, limit);
     }
     find_lost_rows(&keeper, finders);

@@ -1,6 +1,7 @@
 #include "pfcount/result/judge.h"
 
 #include "pfcount/result/compare.h"
+#include "pfcount/result/moves.h"
 #include "pfcount/result/reconcile.h"
 #include "pfcount/result/view.h"
 
@@ -26,15 +27,20 @@ static enum gate_outcome compare_and_gate(const struct matchup *matchup, struct 
     struct result *result = matchup->result;
     bool gated = rules.limits.count > 0;
     const size_t *finders = NULL;
-    if (result_has_source(result, matchup->reference->source))
+    if (result_has_source(result, matchup->reference->source)) {
         finders = compare_result(result->arena, matchup, rules.limits);
-    else if (!gated && !reconcile_result(matchup, error))
+        moves_find(matchup);
+    } else if (!gated && !reconcile_result(matchup, error)) {
         return GATE_REFUSED;
+    }
     if (!gated)
         return GATE_OPEN;
     if (!gate_check(matchup, rules, error) || !gate_check_calls(matchup, error))
         return GATE_REFUSED;
-    return gate_apply(matchup, rules.limits, finders, error);
+    enum gate_outcome outcome = gate_apply(matchup, rules.limits, finders, error);
+    if (outcome == GATE_EXCEEDED)
+        likeness_note_conditions(matchup);
+    return outcome;
 }
 
 struct judgement judge(struct result *result, struct result *baseline, struct gate_rules rules,

@@ -224,11 +224,32 @@ void likeness_note(const struct matchup *matchup)
     note_formulas(matchup, &scratch);
     if (result_has_source(result, baseline->source)) {
         note_difference(result->notes, "model", baseline->model, result->model);
-        if (result->scope.target != TARGET_FILE)
+        note_difference(result->notes, "simulator", simulator_words(&scratch, &baseline->simulator),
+                        simulator_words(&scratch, &result->simulator));
+        note_difference(result->notes, "Valgrind", baseline->simulator.valgrind, result->simulator.valgrind);
+        if (result->scope.target != TARGET_FILE && !result->simulator.is_reproducible)
             note_cpu(result, baseline, &scratch);
         note_commands(matchup, &scratch);
     }
     arena_release(&scratch);
+}
+
+void likeness_note_conditions(const struct matchup *matchup)
+{
+    const struct result *result = matchup->result;
+    const struct simulator *ours = &result->simulator;
+    const struct simulator *theirs = &matchup->reference->simulator;
+    const char *remedy = ours->is_reproducible ? "look at the values of --env" : "--reproducible would fix it";
+    if (!text_agrees(ours->environment_digest, theirs->environment_digest))
+        notes_add(result->notes,
+                  "the environment differs from the baseline's, which moves the count: it has %zu "
+                  "variables in %zu bytes, and had %zu in %zu; %s",
+                  ours->variable_count, ours->environment_bytes, theirs->variable_count,
+                  theirs->environment_bytes, remedy);
+    note_difference(result->notes, "shell", theirs->shell, ours->shell);
+    if (ours->tool != SIMULATOR_NONE && !ours->is_reproducible &&
+        !hosts_have_one_cpu_model(&matchup->reference->host, &result->host))
+        notes_add(result->notes, "the C library picks its code by the CPU, which differs from the baseline's; %s", remedy);
 }
 
 static bool refuse_origin(const char *what, const char *theirs, const char *ours,
@@ -291,6 +312,8 @@ bool likeness_check(const struct matchup *matchup, struct error *error)
     const struct result *result = matchup->result;
     const struct result *baseline = matchup->reference;
     if (!check_same("source", baseline->source, result->source, error) ||
+        !check_same("simulator", simulator_words(result->arena, &baseline->simulator),
+                    simulator_words(result->arena, &result->simulator), error) ||
         !check_machine(baseline, result, error) || !check_extent(baseline, result, error))
         return false;
     if (matchup->stand_in != NO_NUMBER) {

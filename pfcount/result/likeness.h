@@ -28,6 +28,9 @@ bool matchup_judges(const struct matchup *matchup, size_t case_index);
 /* Adds a note for each way in which the baseline was counted differently. */
 void likeness_note(const struct matchup *matchup);
 
+/* For a simulation that failed its gate: says what else may have moved the count. */
+void likeness_note_conditions(const struct matchup *matchup);
+
 /* Fails with the first difference or flaw that a gate cannot pass over. Looks at no row. */
 bool likeness_check(const struct matchup *matchup, struct error *error);
 

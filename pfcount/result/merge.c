@@ -37,6 +37,7 @@ static void adopt_first(struct result *result, const struct result *part)
     result->source = text_copy(arena, part->source);
     result->model = text_copy(arena, part->model);
     result->scope = scope_copy(arena, &part->scope);
+    result->simulator = simulator_copy(arena, &part->simulator);
     result->date = part->date;
     *host = part->host;
     host->rank = -1;
@@ -66,6 +67,8 @@ static const char *mismatch(const struct merger *merger, const struct result *pa
         return arena_printf(part->arena, "scope: '%s' and '%s'",
                             scope_full_words(part->arena, &result->scope),
                             scope_full_words(part->arena, &part->scope));
+    if (!text_agrees(simulator_words(part->arena, &result->simulator), simulator_words(part->arena, &part->simulator)))
+        return "simulator";
     if (result->case_count != part->case_count)
         return "number of commands";
     bool same_launch = (merger->parts[0].rank < 0) == (part->host.rank < 0) &&

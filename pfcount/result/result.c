@@ -36,8 +36,14 @@ void result_add_ending(struct result *result, size_t case_index, const struct ou
     }
 }
 
+long double move_change(const struct move *move)
+{
+    return (isnan(move->value) ? 0 : move->value) - (isnan(move->baseline) ? 0 : move->baseline);
+}
+
 void result_forget_verdicts(struct result *result)
 {
+    result->move_count = 0;
     for (size_t i = 0; i < result->rows.count; i++)
         result->rows.items[i].comparison = NULL;
     result->comparisons = NULL;

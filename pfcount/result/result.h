@@ -4,6 +4,7 @@
 #include "base/notes.h"
 #include "pfcount/job/job.h"
 #include "pfcount/measure/outcome.h"
+#include "pfcount/measure/simulator.h"
 #include "pfcount/result/row.h"
 
 enum verdict {
@@ -46,6 +47,17 @@ struct gap {
     struct candidate *candidates;
     size_t candidate_count;
 };
+
+/* A function's count on both sides of a comparison; NAN on a side where it did not run. */
+struct move {
+    long double baseline, value;
+    const char *event, *function;
+    const char *object; /* May be NULL. */
+    size_t case_index;
+    size_t order; /* Of its event. */
+};
+
+long double move_change(const struct move *move);
 
 /* How evenly the ranks share an event. */
 struct balance {
@@ -99,6 +111,7 @@ struct result {
     const char *source;
     const char *model; /* Of --pmu, or NULL. */
     struct scope scope;
+    struct simulator simulator;
     int64_t date; /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;
     /* Where nothing was launched there is none, and the rows are those of case 0. */
@@ -112,6 +125,8 @@ struct result {
     struct comparison *comparisons;
     size_t comparison_count;
     bool against_baseline; /* The comparisons are with a saved result, not the first command. */
+    struct move *moves;
+    size_t move_count;
     struct gap *gaps;
     size_t gap_count;
     struct balance *balances;
@@ -124,7 +139,7 @@ struct result *result_new(struct arena *arena, struct atlas *atlas);
 void result_add_ending(struct result *result, size_t case_index, const struct outcome *outcome,
                        bool is_counted);
 
-/* Drops its comparisons and gaps. */
+/* Drops its comparisons, moves and gaps. */
 void result_forget_verdicts(struct result *result);
 
 bool result_has_source(const struct result *result, const char *source);

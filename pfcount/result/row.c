@@ -32,6 +32,11 @@ bool row_is_interval(const struct row *row)
     return row->point.at[AXIS_INTERVAL] != 0;
 }
 
+bool row_is_whole(const struct row *row)
+{
+    return !row_is_interval(row) && !row->point.at[AXIS_FUNCTION];
+}
+
 bool rows_have(const struct rows *rows, axis_set any_of)
 {
     for (size_t i = 0; i < rows->count; i++)

@@ -35,6 +35,8 @@ struct row *rows_copy(struct arena *arena, struct rows *rows, const struct row *
 
 size_t row_case(const struct row *row);
 bool row_is_interval(const struct row *row);
+/* A sum for the whole run, rather than an interval or a function that is a part of one. */
+bool row_is_whole(const struct row *row);
 bool rows_have(const struct rows *rows, axis_set any_of);
 
 /* What every sum and every comparison goes by. */

@@ -89,7 +89,7 @@ static void record_cell(struct arena *arena, struct track *track, const struct c
     track->spread = fmaxl(track->spread, cell->spread);
 }
 
-/* A program that a run did not start has counted 0 in it. Anything else that is absent is lost. */
+/* A program or function that did not run has counted 0. Anything else that is absent is lost. */
 static void fill_absent_runs(const struct tally *tally, struct arena *arena, struct track *track,
                              size_t until)
 {
@@ -97,7 +97,7 @@ static void fill_absent_runs(const struct tally *tally, struct arena *arena, str
     static const struct cell lost = {
         .value = NAN, .raw = NAN, .spread = NAN, .quality = QUALITY_NOT_COUNTED};
     while (track->run_count < until)
-        record_cell(arena, track, tally->projection.by_program ? &idle : &lost);
+        record_cell(arena, track, tally->projection.by_program || track->key.point.at[AXIS_FUNCTION] ? &idle : &lost);
 }
 
 /* `when` has the case, and perhaps the interval. */
@@ -254,7 +254,7 @@ void tally_finish(struct tally *tally)
         take_means(&result->cases[i]);
     note_caveats(tally);
     for (size_t i = 0; i < rows.count; i++)
-        if (!rows.items[i].measure->hidden)
+        if (!rows.items[i].measure->hidden && row_is_whole(&rows.items[i]))
             runs_warn_of_outliers(&rows.items[i], result->case_count, result->notes);
     result->rows = derive_metrics(result->arena, result, &rows);
 }

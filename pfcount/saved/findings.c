@@ -104,6 +104,21 @@ static bool read_comparison(void *context, const struct node *object)
     return !reader->failed;
 }
 
+static bool read_move(void *context, const struct node *object)
+{
+    struct findings_loader *loader = context;
+    struct reader *reader = &loader->reader;
+    *ARENA_PUSH(reader->arena, loader->result->moves, loader->result->move_count) = (struct move){
+        .baseline = reader_number(reader, object, "baseline"),
+        .value = reader_number(reader, object, "value"),
+        .event = reader_needed_text(reader, object, "event"),
+        .function = reader_needed_text(reader, object, "function"),
+        .object = reader_text(reader, object, "object"),
+        .case_index = saved_read_case(reader, loader->result, object),
+    };
+    return !reader->failed;
+}
+
 static bool read_gap(void *context, const struct node *object)
 {
     struct findings_loader *loader = context;
@@ -155,6 +170,7 @@ bool saved_read_findings(const struct document *document, struct result *result,
     struct findings_loader loader = {.reader = {result->arena, error, false}, .result = result};
     loader.keys.arena = &loader.scratch;
     bool is_read = document_each(document, "comparisons", read_comparison, &loader, error) &&
+                   document_each(document, "moves", read_move, &loader, error) &&
                    document_each(document, "gaps", read_gap, &loader, error) &&
                    document_each(document, "balance", read_balance, &loader, error);
     arena_release(&loader.scratch);

@@ -111,6 +111,9 @@ static uint32_t read_label(struct row_loader *loader, const struct node *object,
                            const char *text)
 {
     struct reader *reader = &loader->reader;
+    const char *file = axis == AXIS_FUNCTION ? reader_glance(reader, object, "object") : NULL;
+    if (file)
+        return atlas_add_function(loader->result->atlas, text, file);
     const char *program = axis == AXIS_TASK ? reader_glance(reader, object, "program") : NULL;
     if (!program)
         return atlas_add(loader->result->atlas, text);

@@ -85,11 +85,38 @@ static struct scope read_scope(struct reader *reader, const struct node *root, c
     return scope;
 }
 
+/* Release 1.0 had only the stock tools, and did not say so. */
+static struct simulator read_simulator(struct reader *reader, const struct node *root, const struct result *result)
+{
+    const struct node *object = node_get(root, "simulator");
+    if (!result_has_source(result, "simulate"))
+        return (struct simulator){0};
+    return (struct simulator){
+        .tool = READER_CHOICE(reader, object, "tool", simulator_tool_names, SIMULATOR_STOCK),
+        .valgrind = reader_text(reader, object, "valgrind"),
+        .is_reproducible = reader_flag(object, "reproducible"),
+        .saw_threads = reader_flag(object, "threads"),
+        .shell = reader_text(reader, object, "shell"),
+        .environment_digest = reader_text(reader, object, "environment"),
+        .variable_count = (size_t)reader_whole(reader, object, "variables", INT_MAX, 0),
+        .environment_bytes = (size_t)reader_whole(reader, object, "bytes", INT_MAX, 0),
+    };
+}
+
+static bool read_variable(void *context, const struct node *item)
+{
+    struct loader *loader = context;
+    strings_add(loader->reader.arena, &loader->result->simulator.added_variables,
+                reader_item_text(&loader->reader, item, "env"));
+    return !loader->reader.failed;
+}
+
 static bool read_origin(struct reader *reader, const struct node *root, struct result *result)
 {
     const struct node *host = node_get(root, "host");
     result->source = reader_needed_text(reader, root, "source");
     result->model = reader_text(reader, root, "model");
+    result->simulator = read_simulator(reader, root, result);
     result->scope = read_scope(reader, root, result->source);
     result->date = read_date(reader, root);
     result->host = (struct host){
@@ -132,6 +159,7 @@ bool saved_parse(const char *text, size_t size, struct result *result, struct er
                    read_origin(&loader.reader, document.root, result) &&
                    document_each(&document, "commands", read_case, &loader, error) &&
                    document_each(&document, "endings", read_ending, &loader, error) &&
+                   document_each(&document, "env", read_variable, &loader, error) &&
                    saved_read_rows(&document, result, error) &&
                    saved_read_findings(&document, result, error) &&
                    document_each(&document, "notes", read_note, &loader, error);

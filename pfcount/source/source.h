@@ -5,6 +5,7 @@
 #include "pfcount/job/job.h"
 #include "pfcount/measure/measure.h"
 #include "pfcount/measure/reading.h"
+#include "pfcount/measure/simulator.h"
 #include "pfcount/source/launch/launcher.h"
 
 /* What a source can do. A job that needs more is refused before the source sees it. */
@@ -19,6 +20,7 @@ enum ability {
     CAN_START_LATE = 1 << 7,
     CAN_COUNT_FUNCTION = 1 << 8,
     CAN_TRIGGER = 1 << 9,
+    CAN_LEAVE_OUT_TASKS = 1 << 10,
 };
 
 /* How a source reaches the user while it works. Either function may be NULL. */
@@ -41,8 +43,11 @@ struct source {
     struct notes *notes;
     struct source_listener listener;
     const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
+    struct simulator precedent; /* The baseline's, and whether that has rows by function. */
+    bool precedent_has_functions;
 
     /* Set by `open`. */
+    struct simulator simulator;
     struct measures measures;
     void *state;
 };

@@ -1,7 +1,7 @@
 /* What cachegrind and callgrind write. */
 #include <string.h>
 
-#include "pfcount/source/valgrind/profile.h"
+#include "pfcount/source/valgrind/stock/profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

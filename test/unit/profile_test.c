@@ -1,4 +1,4 @@
-#include "pfcount/source/valgrind/profile.h"
+#include "pfcount/source/valgrind/stock/profile.h"
 #include "test/unit/unit.h"
 
 static struct profile parse(bool by_callgrind, const char *text)

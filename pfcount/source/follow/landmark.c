@@ -70,19 +70,24 @@ static bool tie_address(struct arena *arena, struct symbol_query *query,
     return true;
 }
 
-static bool check_entries(const struct landmark *landmark, const struct symbol_match *match,
-                          struct error *error)
+static bool check_entries(const struct landmarks *landmarks, const struct landmark *landmark,
+                          const struct symbol_match *match, struct error *error)
 {
-    if (landmark->event || match->count <= MAX_ENTRIES)
+    if (landmarks->are_simulated && match->indirect) {
+        error_set(error, "%s only picks the code that runs, which --simulate cannot follow", landmark->query.typed);
+        return error_remedy(error, "name a function that calls it, or the code that --by-function shows");
+    }
+    if (landmarks->are_simulated || landmark->event || match->count <= MAX_ENTRIES)
         return true;
     error_set(error, "'%s' has %zu compiled copies in %s, and only %d can be watched",
               landmark->query.typed, match->count, match->path, MAX_ENTRIES);
     return error_remedy(error, "name one of them, as in %s", match->items[1].name);
 }
 
-static bool check_landmark(struct arena *arena, struct landmark *landmark,
+static bool check_landmark(const struct landmarks *landmarks, struct landmark *landmark,
                            const struct command *command, const char *program, struct error *error)
 {
+    struct arena *arena = landmarks->arena;
     struct symbol_query *query = &landmark->query;
     if (!query->name && !query->file && !tie_address(arena, query, command, program, error))
         return false;
@@ -96,7 +101,7 @@ static bool check_landmark(struct arena *arena, struct landmark *landmark,
     if (result != SYMBOL_FOUND)
         return result == SYMBOL_UNSURE;
     landmark->most_entries = MAX(landmark->most_entries, match.count);
-    return check_entries(landmark, &match, error);
+    return check_entries(landmarks, landmark, &match, error);
 }
 
 bool landmarks_check(struct landmarks *landmarks, const struct command *command,
@@ -107,7 +112,7 @@ bool landmarks_check(struct landmarks *landmarks, const struct command *command,
     /* A missing program is for the run to report, with its own status. */
     for (size_t i = 0; program && i < landmarks->count; i++)
         if (landmarks->items[i].query.typed &&
-            !check_landmark(landmarks->arena, &landmarks->items[i], command, program, error))
+            !check_landmark(landmarks, &landmarks->items[i], command, program, error))
             return false;
     return true;
 }
@@ -166,11 +171,11 @@ static struct file_answer *look_up(struct landmarks *landmarks, struct landmark 
     lookup->file = *file;
     lookup->result =
         symbol_find(arena, arena_strdup(arena, path), &landmark->query, &lookup->match, &error);
-    if (lookup->result == SYMBOL_FOUND && !check_entries(landmark, &lookup->match, &error))
+    if (lookup->result == SYMBOL_FOUND && !check_entries(landmarks, landmark, &lookup->match, &error))
         lookup->result = SYMBOL_UNUSABLE;
     if (lookup->result == SYMBOL_UNUSABLE)
         lookup->problem = error_text(arena, &error);
-    else
+    else if (!landmarks->are_simulated)
         note_caveats(landmarks->notes, landmark, &lookup->match);
     return lookup;
 }

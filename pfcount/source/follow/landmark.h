@@ -33,6 +33,7 @@ struct landmarks {
     struct notes *notes;
     struct landmark *items;
     size_t count;
+    bool are_simulated; /* So that any number of copies can be watched, but no IFUNC. */
 };
 
 struct landmarks landmarks_make(struct arena *arena, const struct triggers *trigger,

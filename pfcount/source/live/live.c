@@ -231,7 +231,7 @@ const struct source_ops live_source = {
     .name = "live",
     .abilities = CAN_CHOOSE_EVENTS | CAN_RUN_COMMANDS | CAN_PLAN | CAN_COUNT_CPUS | CAN_ATTACH |
                  CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_COUNT_FUNCTION |
-                 CAN_TRIGGER,
+                 CAN_TRIGGER | CAN_LEAVE_OUT_TASKS,
     .open = live_open,
     .run = live_run,
     .close = live_close,

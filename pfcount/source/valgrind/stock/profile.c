@@ -1,4 +1,4 @@
-#include "pfcount/source/valgrind/profile.h"
+#include "pfcount/source/valgrind/stock/profile.h"
 
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 /* posix_spawn goes through clone. */
 const struct wrapper profile_wrappers[] = {
-    {"_Fork", TRIGGER_INNER_FORK}, {"fork", TRIGGER_FORK},   {"vfork", TRIGGER_CLONE},
+    {"_Fork", TRIGGER_INNER_FORK}, {"fork", TRIGGER_FORK},   {"vfork", TRIGGER_VFORK},
     {"clone", TRIGGER_CLONE},      {"execve", TRIGGER_EXEC}, {"execveat", TRIGGER_EXEC},
     {"fexecve", TRIGGER_EXEC},     {NULL, TRIGGER_NONE},
 };

@@ -1,7 +1,7 @@
 /* Chooses the cheapest way to run Valgrind that gives the costs wanted. */
 #pragma once
 
-#include "pfcount/source/valgrind/profile.h"
+#include "pfcount/source/valgrind/stock/profile.h"
 
 /* Each process writes these, with its pid added; callgrind adds .N for all profiles but the last.
  */
@@ -13,6 +13,7 @@ struct setup {
     unsigned costs; /* Bit N for enum cost N. */
     bool by_callgrind;
     struct strings functions; /* Empty to count everywhere. */
+    const char *doubt; /* Why the counts will be only approximate, or NULL. */
     bool function_is_unsure;  /* It may be in code that only the run will load. */
 };
 

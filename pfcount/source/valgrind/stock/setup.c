@@ -1,16 +1,18 @@
-#include "pfcount/source/valgrind/setup.h"
+#include "pfcount/source/valgrind/stock/setup.h"
 
 #include <gelf.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
-#include "pfcount/source/launch/launcher.h"
+#include "pfcount/source/valgrind/conditions.h"
 #include "pfcount/symbols/elf_file.h"
 #include "pfcount/symbols/symbols.h"
 
 enum {
+    REQUEST_REACH = 128,
     BRANCH_COSTS = COST(BC) | COST(BCM) | COST(BI) | COST(BIM),
-    CACHE_COSTS = ~(COST(IR) | COST(CALLS) | BRANCH_COSTS) & ((1U << COST_COUNT) - 1),
+    CACHE_COSTS = ~(COST(IR) | COST(CALLS) | BRANCH_COSTS) & (COST(CALLS) - 1),
 };
 
 struct words {
@@ -103,17 +105,40 @@ static bool take_unseen(struct words functions, const struct symbol_query *query
     return true;
 }
 
+/* The code of such a request is 'C', 'T' and a number, and the rotations of its preamble follow. */
+static bool instructs_callgrind(const char *program)
+{
+    static const char preamble[] = "\x48\xc1\xc7\x03\x48\xc1\xc7\x0d";
+    struct elf_file file;
+    if (!elf_file_open(&file, program))
+        return false;
+    size_t size = 0;
+    const char *start = elf_rawfile(file.elf, &size);
+    bool instructs = false;
+    for (const char *at = start; at && !instructs &&
+         (at = memmem(at, size - (size_t)(at - start), preamble, sizeof preamble - 1)); at++) {
+        size_t reach = MIN(REQUEST_REACH, (size_t)(at - start));
+        instructs = memmem(at - reach, reach, "\0TC", 3) != NULL;
+    }
+    elf_file_close(&file);
+    return instructs;
+}
+
 bool setup_for_program(struct setup *setup, struct arena *arena, const char *program,
                        const char *function, struct error *error)
 {
     /* cachegrind is several times faster, but doubles its counts at a fork and loses them at exec.
      */
     setup->by_callgrind = function || !program_runs_alone(arena, program);
+    if (setup->by_callgrind && instructs_callgrind(program))
+        setup->doubt = "the program's requests to callgrind may have cut the count";
     if (!function)
         return true;
     struct words functions = {arena, &setup->functions};
     struct symbol_query query = symbol_query_parse(arena, function, SYMBOL_CODE);
     struct symbol_match match = {0};
+    if (query.file || query.version)
+        setup->doubt = "callgrind counts every function of that name";
     enum symbol_result result = symbol_find_in_program(arena, program, &query, &match, error);
     setup->function_is_unsure = result == SYMBOL_UNSURE;
     if (result == SYMBOL_FOUND)
@@ -164,11 +189,12 @@ static void add_callgrind(struct words words, const struct strings *functions)
 const char *const *setup_command_line(const struct setup *setup, struct arena *arena,
                                       const char *folder, const char *const *command)
 {
-    static const char *const always[] = {"--command-line-only=yes", "--quiet", "--vgdb=no",
-                                         "--demangle=no"};
-    struct strings argv = {0};
+    /* A handler that resumes after a fault needs every register, or it may never end. */
+    static const char *const always[] = {"--demangle=no", "--sigill-diagnostics=yes", "--trace-signals=yes",
+                                         "--px-default=allregs-at-mem-access",
+                                         "--px-file-backed=allregs-at-mem-access"};
+    struct strings argv = conditions_options(arena, setup->valgrind);
     struct words words = {arena, &argv};
-    add(words, setup->valgrind);
     for (size_t i = 0; i < COUNT_OF(always); i++)
         add(words, always[i]);
     add(words, setup->by_callgrind ? "--tool=callgrind" : "--tool=cachegrind");

@@ -6,7 +6,8 @@
 
 #include <sys/types.h>
 
-#include "pfcount/source/valgrind/setup.h"
+#include "pfcount/source/valgrind/log.h"
+#include "pfcount/source/valgrind/stock/setup.h"
 
 struct harvest {
     struct arena *arena;
@@ -19,7 +20,7 @@ struct harvest {
     size_t profiles;
     size_t processes;
     const char *flaw;    /* A few words on why the sum is not the whole truth, or NULL. */
-    const char *message; /* The first thing that Valgrind complained of, or NULL. */
+    struct valgrind_log log;
 
     size_t triggered[TRIGGER_COUNT];
     /* The processes whose next opening of their log is expected: at birth, or after an exec. */
@@ -34,4 +35,4 @@ bool harvest_start(struct harvest *harvest, struct arena *arena, const struct se
 void harvest_catch_up(struct harvest *harvest);
 
 /* Takes what is left once the command, whose pid this is, has ended, and removes the folder. */
-void harvest_close(struct harvest *harvest, pid_t command);
+void harvest_close(struct harvest *harvest, pid_t command, bool has_survivors);

@@ -1,4 +1,4 @@
-#include "pfcount/source/valgrind/harvest.h"
+#include "pfcount/source/valgrind/stock/harvest.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,13 +8,13 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 
 enum {
-    MAX_MESSAGE = 200,
     REMOVAL_ATTEMPTS = 100,
 };
 
@@ -65,6 +65,9 @@ bool harvest_start(struct harvest *harvest, struct arena *arena, const struct se
 {
     *harvest = (struct harvest){.arena = arena, .setup = setup, .notes = notes, .watch = -1};
     harvest->folder = make_folder(arena, error);
+    /* A descendant that drops its privileges must still be able to write there. */
+    if (harvest->folder && geteuid() == 0 && setup->by_callgrind)
+        chmod(harvest->folder, S_ISVTX | S_IRWXU | S_IWGRP | S_IXGRP | S_IWOTH | S_IXOTH);
     if (!harvest->folder || !setup->by_callgrind)
         return harvest->folder != NULL;
     harvest->watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
@@ -146,30 +149,6 @@ void harvest_catch_up(struct harvest *harvest)
     }
 }
 
-/* Lines that begin --PID-- are chatter, unless they shout. */
-static const char *complaint_in(char *line)
-{
-    if (text_begins(line, "--") && !strstr(line, "WARNING"))
-        return "";
-    return text_trim(line + strspn(line, "=-0123456789"));
-}
-
-static void take_log(struct harvest *harvest, struct arena *scratch, const char *path)
-{
-    struct line_reader reader;
-    struct error unused;
-    size_t length = 0;
-    harvest->processes++;
-    if (harvest->message || !line_reader_open(&reader, scratch, path, &unused))
-        return;
-    for (char *line; !harvest->message && (line = line_reader_next(&reader, &length, &unused));) {
-        const char *complaint = complaint_in(line);
-        if (*complaint)
-            harvest->message = arena_strndup(harvest->arena, complaint, MAX_MESSAGE);
-    }
-    line_reader_close(&reader);
-}
-
 /* Under cachegrind a forked child repeats its parent's counts, so only the command's are taken. */
 static size_t take_last_files(struct harvest *harvest, DIR *folder, pid_t command)
 {
@@ -180,8 +159,9 @@ static size_t take_last_files(struct harvest *harvest, DIR *folder, pid_t comman
         pid_t pid = 0;
         enum dump_cause trigger = TRIGGER_NONE;
         enum file_kind kind = classify(entry->d_name, &pid);
+        harvest->processes += kind == FILE_LOG;
         if (kind == FILE_LOG)
-            take_log(harvest, &scratch, path);
+            log_read(&harvest->log, harvest->arena, path);
         else if (kind == FILE_LAST_PROFILE && (harvest->setup->by_callgrind || pid == command))
             ended += add_profile(harvest, path, &trigger);
         arena_release(&scratch);
@@ -199,7 +179,7 @@ static void remove_folder(const char *path, DIR *folder)
     }
 }
 
-void harvest_close(struct harvest *harvest, pid_t command)
+void harvest_close(struct harvest *harvest, pid_t command, bool has_survivors)
 {
     if (harvest->watch >= 0)
         harvest_catch_up(harvest);
@@ -208,12 +188,15 @@ void harvest_close(struct harvest *harvest, pid_t command)
     size_t ended = folder ? take_last_files(harvest, folder, command) : 0;
     const size_t *triggered = harvest->triggered;
     size_t forks_seen =
-        MAX(triggered[TRIGGER_FORK], triggered[TRIGGER_INNER_FORK]) + triggered[TRIGGER_CLONE];
+        MAX(triggered[TRIGGER_FORK], triggered[TRIGGER_INNER_FORK]) + triggered[TRIGGER_VFORK] + triggered[TRIGGER_CLONE];
     if (harvest->processes > forks_seen + 1)
         mark(harvest, unseen_fork);
     if (!folder || ended < harvest->processes)
         mark(harvest, no_profile);
-    remove_folder(harvest->folder, folder);
+    if (has_survivors)
+        notes_add(harvest->notes, "%s is left behind, since the survivors would die without it", harvest->folder);
+    else
+        remove_folder(harvest->folder, folder);
     if (folder)
         closedir(folder);
 }

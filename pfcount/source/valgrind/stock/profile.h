@@ -6,32 +6,14 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-
-/* Valgrind's own events, by its names. */
-enum cost {
-    COST_IR,
-    COST_I1MR,
-    COST_ILMR,
-    COST_DR,
-    COST_D1MR,
-    COST_DLMR,
-    COST_DW,
-    COST_D1MW,
-    COST_DLMW,
-    COST_BC,
-    COST_BCM,
-    COST_BI,
-    COST_BIM,
-    COST_CALLS, /* Outermost calls of the counted function. */
-    COST_COUNT,
-};
-#define COST(name) (1U << COST_##name)
+#include "simulator/board.h"
 
 /* The function of the C library on whose entry callgrind wrote a profile. */
 enum dump_cause {
     TRIGGER_NONE,
     TRIGGER_FORK,
     TRIGGER_INNER_FORK, /* _Fork, which fork calls where the C library has both. */
+    TRIGGER_VFORK,
     TRIGGER_CLONE,
     TRIGGER_EXEC,
     TRIGGER_COUNT,

@@ -1,0 +1,137 @@
+#include "pfcount/report/function_grids.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "pfcount/report/number.h"
+
+enum {
+    MOST_FUNCTIONS = 20,
+    MOST_MOVES = 10,
+    MOST_EVENTS = MOST_COLUMNS - 3,
+};
+
+static const char *number(struct arena *arena, const struct report *report, long double value)
+{
+    enum counter_format format = report->options->counter_format;
+    return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
+}
+
+static struct grid *begin_grid(struct grids *grids, struct arena *arena, const struct result *result,
+                               size_t case_index, const char *title)
+{
+    struct grid *grid = ARENA_PUSH(arena, grids->items, grids->count);
+    grid->title = result->case_count > 1 ? arena_printf(arena, "%s, in command %zu", title, case_index) : title;
+    return grid;
+}
+
+/* The rows of one function: `count` from `first` on. */
+struct function_rows {
+    const struct row *first;
+    size_t count;
+};
+
+static int by_falling_value(const void *left, const void *right)
+{
+    const struct row *a = ((const struct function_rows *)left)->first;
+    const struct row *b = ((const struct function_rows *)right)->first;
+    return a->value != b->value ? (a->value > b->value ? -1 : 1) : (a > b) - (a < b);
+}
+
+static const struct grid_column *function_columns(struct arena *arena, struct function_rows any)
+{
+    struct grid_column *columns = ARENA_NEW(arena, struct grid_column, MOST_COLUMNS);
+    columns[0] = (struct grid_column){"share", CELL_NUMBER};
+    for (size_t i = 0; i < any.count; i++)
+        columns[1 + i] = (struct grid_column){any.first[i].measure->label, CELL_NUMBER};
+    columns[1 + any.count] = (struct grid_column){"object", CELL_NAME};
+    columns[2 + any.count] = (struct grid_column){"function", CELL_NAME};
+    return columns;
+}
+
+static void add_case(struct grids *grids, struct arena *arena, const struct report *report,
+                     struct function_rows *functions, size_t count)
+{
+    const struct result *result = report->result;
+    long double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += functions[i].first->value;
+    qsort(functions, count, sizeof *functions, by_falling_value);
+    size_t shown = MIN(count, MOST_FUNCTIONS);
+    size_t events = functions->count;
+    struct grid *grid = begin_grid(grids, arena, result, row_case(functions->first),
+                                   arena_printf(arena, "The largest %zu of %zu functions", shown, count));
+    grid->columns = function_columns(arena, *functions);
+    grid->column_count = events + 3;
+    for (const struct function_rows *each = functions; each < functions + shown; each++) {
+        const struct point *point = &each->first->point;
+        const char *origin = point_text(arena, result->atlas, point, ORIGIN_AXES);
+        const char *object = atlas_label(result->atlas, point->at[AXIS_FUNCTION])->object;
+        struct grid_line line = {.cells = {number_percent(arena, each->first->value / total)}};
+        for (size_t i = 0; i < MIN(each->count, events); i++)
+            line.cells[1 + i] = number(arena, report, each->first[i].value);
+        line.cells[1 + events] = origin && object ? arena_printf(arena, "%s %s", origin, object) : object;
+        line.cells[2 + events] = atlas_name(result->atlas, point->at[AXIS_FUNCTION]);
+        grid_add_line(arena, grid, &line);
+    }
+}
+
+void grids_add_functions(struct grids *grids, struct arena *arena, const struct report *report)
+{
+    const struct rows *rows = &report->result->rows;
+    struct function_rows *functions = NULL;
+    size_t count = 0;
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        struct function_rows *last = count > 0 ? &functions[count - 1] : NULL;
+        if (last && points_agree(&row->point, &last->first->point, ALL_AXES)) {
+            last->count += last->count < MOST_EVENTS;
+            continue;
+        }
+        if (last && row_case(row) != row_case(last->first)) {
+            add_case(grids, arena, report, functions, count);
+            count = 0;
+        }
+        if (row->point.at[AXIS_FUNCTION] && !isnan(row->value))
+            *ARENA_PUSH(arena, functions, count) = (struct function_rows){row, 1};
+    }
+    if (count > 0)
+        add_case(grids, arena, report, functions, count);
+}
+
+static struct grid_line line_of_move(struct arena *arena, const struct report *report, const struct move *move)
+{
+    long double change = move_change(move);
+    const char *share = isnan(move->baseline) ? "new"
+                        : isnan(move->value)  ? "vanished"
+                                              : number_change(arena, change / move->baseline);
+    return (struct grid_line){
+        .cells = {arena_printf(arena, "%s%s", change > 0 ? "+" : "", number(arena, report, change)), share,
+                  number(arena, report, isnan(move->baseline) ? 0 : move->baseline),
+                  number(arena, report, isnan(move->value) ? 0 : move->value), move->object, move->function},
+        .tones = {change > 0 ? TONE_BAD : TONE_GOOD},
+    };
+}
+
+void grids_add_moves(struct grids *grids, struct arena *arena, const struct report *report)
+{
+    static const struct grid_column columns[] = {
+        {"change", CELL_NUMBER}, {"share", CELL_NUMBER}, {"baseline", CELL_NUMBER},
+        {"value", CELL_NUMBER},  {"object", CELL_NAME},  {"function", CELL_NAME},
+    };
+    const struct result *result = report->result;
+    struct grid *grid = NULL;
+    for (const struct move *move = result->moves; move < result->moves + result->move_count; move++) {
+        if (!grid || move->case_index != move[-1].case_index || strcmp(move->event, move[-1].event) != 0) {
+            grid = begin_grid(grids, arena, result, move->case_index, "Functions that moved most");
+            grid->subject = move->event;
+            grid->columns = columns;
+            grid->column_count = COUNT_OF(columns);
+        }
+        struct grid_line line = line_of_move(arena, report, move);
+        if (grid->line_count < MOST_MOVES)
+            grid_add_line(arena, grid, &line);
+    }
+}

@@ -1,0 +1,8 @@
+/* Reads the board once the command has ended. */
+#pragma once
+
+#include "pfcount/source/valgrind/own/desk.h"
+
+/* Adds the total or each task to the bill, and then any functions, the largest first. */
+bool audit_board(const struct desk *desk, const struct outcome *outcome, struct bill *bill,
+                 struct error *error);

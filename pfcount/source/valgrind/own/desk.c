@@ -1,0 +1,122 @@
+#include "pfcount/source/valgrind/own/desk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "pfcount/source/valgrind/conditions.h"
+#include "pfcount/source/valgrind/own/code_table.h"
+
+struct desk desk_new(struct source *source, struct arena *arena)
+{
+    struct desk desk = {source, arena, -1, -1, -1, .files.arena = arena};
+    ARENA_PUSH(arena, desk.functions, desk.function_count)->object = "no file";
+    return desk;
+}
+
+static enum window_kind window_of(const struct triggers *triggers)
+{
+    if (triggers->function)
+        return WINDOW_FUNCTION;
+    return triggers->start ? WINDOW_FROM_START : triggers->stop ? WINDOW_TO_STOP : WINDOW_NONE;
+}
+
+static void post_orders(const struct desk *desk)
+{
+    const struct simulation *simulation = desk->source->state;
+    const struct triggers *triggers = &desk->source->job->scope.triggers;
+    struct board_commons *commons = desk->commons;
+    commons->costs = simulation->costs;
+    commons->window = window_of(triggers);
+    commons->repeats_window = triggers->repeat;
+    commons->by_function = simulation->by_function;
+    commons->has_marks = landmarks_any(&simulation->landmarks);
+    commons->is_reproducible = desk->source->simulator.is_reproducible;
+    commons->sheet_size = desk->sheet_size;
+    commons->library_used = sizeof(uint64_t); /* A lower place would be no answer. */
+    commons->tasks[0].file_limit = conditions_file_limit();
+}
+
+static bool open_board(struct desk *desk)
+{
+    const struct simulation *simulation = desk->source->state;
+    uint64_t row_size = cost_column(simulation->costs, COST_COUNT) * sizeof(uint64_t);
+    desk->sheet_size = BOARD_PAGE + (simulation->by_function ? BOARD_MOST_FUNCTIONS * row_size : 0);
+    desk->board = memfd_create("pfcount-board", 0);
+    if (desk->board < 0 ||
+        ftruncate(desk->board, (off_t)board_sheet_offset(desk->sheet_size, BOARD_MOST_TASKS)) != 0)
+        return false;
+    void *memory = mmap(NULL, sizeof *desk->commons, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board, 0);
+    desk->commons = memory == MAP_FAILED ? NULL : memory;
+    return desk->commons != NULL;
+}
+
+bool desk_open(struct desk *desk, struct error *error)
+{
+    int ends[2] = {-1, -1};
+    bool is_open = open_board(desk) && socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 &&
+                   fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0;
+    desk->our_end = ends[0];
+    desk->their_end = ends[1];
+    desk->questions = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    if (!is_open) {
+        error_set(error, "cannot share memory with the simulation: %s", strerror(errno));
+        return error_remedy(error, "it needs 2 GiB of address space, though little memory");
+    }
+    post_orders(desk);
+    return true;
+}
+
+static uint32_t answer_for(struct desk *desk, const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    uint64_t identity[] = {file.st_dev, file.st_ino, (uint64_t)file.st_ctim.tv_sec,
+                           (uint64_t)file.st_ctim.tv_nsec};
+    size_t known = desk->files.count;
+    size_t number = numbering_add(&desk->files, file.st_ino ? KEY_OF(identity) : key_of_text(path));
+    if (number >= known)
+        *ARENA_PUSH(desk->arena, desk->answers, known) = code_table_post(desk, path);
+    return desk->answers[number];
+}
+
+static void answer(struct desk *desk, uint32_t process)
+{
+    struct board_sheet *sheet = mmap(NULL, sizeof *sheet, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                     desk->board, (off_t)board_sheet_offset(desk->sheet_size, process));
+    if (sheet == MAP_FAILED) {
+        /* The tool goes on without an answer once the desk is closed. */
+        notes_add(desk->source->notes, "cannot answer the simulation: %s", strerror(errno));
+        desk->flaw = "symbols could not be looked up";
+        shutdown(desk->our_end, SHUT_RDWR);
+        desk->questions.fd = -1;
+        return;
+    }
+    const char *path = arena_strndup(desk->arena, sheet->path, sizeof sheet->path);
+    __atomic_store_n(&sheet->answer, answer_for(desk, path), __ATOMIC_RELEASE);
+    syscall(SYS_futex, &sheet->answer, FUTEX_WAKE, 1);
+    munmap(sheet, sizeof *sheet);
+}
+
+void desk_serve(struct desk *desk)
+{
+    uint32_t process = 0;
+    while (recv(desk->our_end, &process, sizeof process, MSG_DONTWAIT) == sizeof process)
+        answer(desk, MIN(process, BOARD_MOST_TASKS - 1));
+}
+
+void desk_close(struct desk *desk)
+{
+    if (desk->commons)
+        munmap(desk->commons, sizeof *desk->commons);
+    file_close(&desk->board);
+    file_close(&desk->our_end);
+    file_close(&desk->their_end);
+}

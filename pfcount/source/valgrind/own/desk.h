@@ -1,0 +1,34 @@
+/*
+ * pfcount's end of one run's board. It answers the tool's questions about files. The command can
+ * write to the board too, so nothing that is read from it is used unchecked.
+ */
+#pragma once
+
+#include "pfcount/source/valgrind/simulation.h"
+
+struct desk_function {
+    const char *name; /* NULL for the code of a file that is in no function. */
+    const char *object;
+    const struct code_range *range;
+};
+
+struct desk {
+    struct source *source;
+    struct arena *arena;
+    int board, our_end, their_end;
+    struct pollfd questions;
+    struct board_commons *commons;
+    uint64_t sheet_size;
+
+    struct numbering files;
+    uint32_t *answers;               /* For each. */
+    struct desk_function *functions; /* By their numbers. */
+    size_t function_count;
+    const char *flaw;
+};
+
+struct desk desk_new(struct source *source, struct arena *arena);
+bool desk_open(struct desk *desk, struct error *error);
+/* Answers the questions that are waiting. */
+void desk_serve(struct desk *desk);
+void desk_close(struct desk *desk);
