@@ -140,6 +140,13 @@ wait_until() {
     fail "never true: $*"
 }
 
+# A breakpoint on a whole CPU takes a slot from every task. Tests named in ALONE run by themselves.
+take_turn() {
+    local kind=-s
+    [[ " ${ALONE:-} " != *" $1 "* ]] || kind=-x
+    flock $kind 9 2>/dev/null || true
+}
+
 run_tests() {
     local names=("$@") name number=0 folder status failed=0
     [ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
@@ -147,11 +154,14 @@ run_tests() {
     for name in "${names[@]}"; do
         number=$((number + 1))
         folder=$(mktemp -d)
-        (
-            set -e
-            cd "$folder"
-            "$name"
-        ) >"$folder.log" 2>&1 </dev/null
+        {
+            take_turn "$name"
+            (
+                set -e
+                cd "$folder"
+                "$name"
+            ) >"$folder.log" 2>&1 </dev/null 9<&-
+        } 9<"$SOURCE_DIR/test/cli/lib.sh"
         status=$?
         case $status in
         0) echo "ok $number ${name#test_}" ;;

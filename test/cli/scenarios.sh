@@ -3,6 +3,8 @@
 # shellcheck source=test/cli/function_lib.sh disable=SC2016
 . "$(dirname "$0")/function_lib.sh"
 
+ALONE='test_whole_cpus test_a_setuid_exec_in_every_way'
+ALONE+=' test_any_options_are_refused_or_give_the_known_count_or_mark_it'
 ADDRESS=$(breakpoint scenario hit)
 SPARE=$((0x$(nm "$BUILD_DIR/test/workloads/scenario" | awk '$3 == "spare" { print $1 }')))
 SLOT_FILLERS=$(for i in {0..4}; do printf ',mem:0x%x/8:w' $((SPARE + 8 * i)); done)
@@ -170,9 +172,9 @@ try_combination() {
     fi
     [[ $* = *--simulate* ]] || expect_equal "$planned: $*" "0: $*"
     [[ $* != *--no-inherit* ]] || known=40
-    expect_total "$*" "$known exact|([0-9.]+|null) .*(scaled|partial|not.counted|unsupported).*"
+    expect_total "$*" "$known exact|([0-9.]+|null) .*(scaled|partial|not.counted|unsupported|denied).*"
     [ $status = 0 ] || grep -q '"not.counted"\|"unsupported"\|--max-increase' out err || fail "status $status: $*"
-    grep -Eq '"(scaled|partial|unsupported)"' out || echo counted >>outcomes
+    grep -Eq '"(scaled|partial|unsupported|denied)"' out || echo counted >>outcomes
 }
 
 test_any_options_are_refused_or_give_the_known_count_or_mark_it() {
