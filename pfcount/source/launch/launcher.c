@@ -63,7 +63,7 @@ static _Noreturn void become_command(const struct child *child, const char *cons
     const struct launcher *launcher = child->launcher;
     int failure = set_streams(launcher, input_fd) && restore_state(launcher) ? 0 : -errno;
     char released = 0;
-    ssize_t got = read(child->gate, &released, 1);
+    ssize_t got = recv(child->gate, &released, 1, 0);
     if (got < 0)
         failure = -errno;
     if (!launcher->found_program)
