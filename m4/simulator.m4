@@ -17,7 +17,7 @@ AS_IF([test $have_simulator = yes],
 -DVGPV_${valgrind_arch}_linux_vanilla=1"
    SIMULATOR_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -s \
 -Wl,--build-id=none,-Ttext-segment=`$PKG_CONFIG --variable=valt_load_address valgrind` \
--Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_mkstemp \
+-Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_mkstemp,--wrap=vgPlain_unlink \
 -Wl,--wrap=vgPlain_di_notify_mmap,--wrap=vgPlain_should_we_trace_this_child \
 `$PKG_CONFIG --libs valgrind` `ls "$valgrind_folder"/libgcc-sup-$valgrind_arch-linux.a 2>/dev/null`"
    dnl It uses parts of the core that are not promised to tools, so only the whole can tell.

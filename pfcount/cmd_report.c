@@ -20,8 +20,8 @@ int cmd_report(struct arena *arena, const struct job *job)
     struct result *baseline = NULL;
     struct publisher publisher;
     struct error error;
-    if (!load_reports(job, result, &error) ||
-        !check_profile(job, result, &error) || !load_baseline(arena, result->atlas, job, &baseline, &error) ||
+    if (!load_reports(job, result, &error) || !check_profile(job, result, &error) ||
+        !load_baseline(arena, result->atlas, job, &baseline, &error) ||
         !publisher_open(&publisher, job, result, &error))
         return say_error(&error);
     struct conclusion conclusion;

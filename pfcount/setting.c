@@ -20,7 +20,8 @@ bool setting_open(struct setting *setting, struct arena *arena, const struct job
     context.listener = listener;
     if (setting->baseline) {
         context.precedent = setting->baseline->simulator;
-        context.precedent_has_functions = rows_have(&setting->baseline->rows, AXIS_BIT(AXIS_FUNCTION));
+        context.precedent_has_functions =
+            rows_have(&setting->baseline->rows, AXIS_BIT(AXIS_FUNCTION));
     }
     return measurement_open(&setting->main, job->source, context, error) &&
            judge_ahead(setting->main.result, setting->baseline, gate_rules_of(job), error);

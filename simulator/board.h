@@ -1,7 +1,7 @@
 /*
  * The board: the shared file in which the simulated processes keep their counts, for pfcount to
  * read. Nothing is written at an exit, so a kill loses nothing. The file is sparse. It holds the
- * commons, which every process maps, and then a sheet of counters for each process.
+ * commons, which every process maps, and then a slate of counters for each process.
  *
  * This header is all that pfcount and the tool share. Change BOARD_VERSION, which is a part of the
  * tool's name, with the layout.
@@ -81,8 +81,8 @@ struct board_task {
     uint32_t process;
     uint32_t is_running;
     uint32_t mishaps;
-    uint32_t is_thread; /* Rather than the first task of its process. */
-    uint32_t phase;     /* These three are the tool's own, kept here to last through an exec. */
+    uint32_t is_thread;  /* Rather than the first task of its process. */
+    uint32_t phase;      /* These three are the tool's own, kept here to last through an exec. */
     uint32_t file_limit; /* pfcount sets the first task's. */
     uint64_t chance;
     char name[BOARD_NAME_SIZE];
@@ -110,7 +110,7 @@ struct board_commons {
     uint32_t costs;
     uint32_t window, repeats_window;
     uint32_t by_function, has_marks, is_reproducible;
-    uint64_t sheet_size;
+    uint64_t slate_size;
 
     uint32_t task_count, process_count, library_used;
     uint32_t is_full;
@@ -125,25 +125,27 @@ enum {
 };
 
 /* To ask about a file, a process fills in the path, and sends its own number to pfcount. */
-struct board_sheet {
+struct board_slate {
     uint64_t counts[COST_COUNT];
     uint32_t pid;
     uint32_t answer; /* A futex. */
     char path[BOARD_PATH_SIZE];
-    /* With by_function, the counts are here instead: a row for each. Row 0 is for code in no file. */
+    /* With by_function, the counts are here instead: a row for each. Row 0 is for code in no file.
+     */
     _Alignas(4096) uint64_t functions[];
 };
 
-static inline uint64_t board_sheet_offset(uint64_t sheet_size, uint32_t process)
+static inline uint64_t board_slate_offset(uint64_t slate_size, uint32_t process)
 {
-    return sizeof(struct board_commons) + sheet_size * process;
+    return sizeof(struct board_commons) + slate_size * process;
 }
 
 /* The descriptors that the tool inherits, as the options that name them. */
 #define BOARD_OPTION "--board-fd="
 #define DESK_OPTION "--desk-fd="
 #define LOG_OPTION "--log-fd="
-/* The task that goes on after an exec, or 0 with none; and what the program is to see as argv[0]. */
+/* The task that goes on after an exec, or 0 with none; and what the program is to see as argv[0].
+ */
 #define RESUME_OPTION "--resume="
 #define ARGV0_OPTION "--argv0="
 #define STACK_OPTION "--main-stacksize="

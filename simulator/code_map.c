@@ -31,7 +31,8 @@ static struct code_table *table_of(const NSegment *segment)
     if (!*file) {
         const HChar *path = VG_(am_get_filename)(segment);
         *file = VG_(malloc)("file", sizeof **file);
-        **file = (struct known_file){segment->dev, segment->ino, path ? link_ask(path) : NULL, NULL};
+        **file =
+            (struct known_file){segment->dev, segment->ino, path ? link_ask(path) : NULL, NULL};
     }
     return (*file)->table;
 }

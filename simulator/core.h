@@ -38,6 +38,8 @@ extern Int VG_(fd_hard_limit);
 HChar *__real_vgPlain_getenv(const HChar *name);
 HChar *__wrap_vgPlain_getenv(const HChar *name);
 Int __wrap_vgPlain_mkstemp(const HChar *part_of_name, HChar *name);
+Int __real_vgPlain_unlink(const HChar *name);
+Int __wrap_vgPlain_unlink(const HChar *name);
 ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_file_view, Int fd);
 Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **argv);
 
@@ -45,5 +47,6 @@ Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **
 
 static inline SysRes system_call(UWord number, const UWord *words)
 {
-    return VG_(do_syscall)(number, words[0], words[1], words[2], words[3], words[4], words[5], 0, 0);
+    return VG_(do_syscall)(number, words[0], words[1], words[2], words[3], words[4], words[5], 0,
+                           0);
 }

@@ -9,11 +9,9 @@
 #ifdef VGA_amd64
 #include <libvex_guest_amd64.h>
 #define LINK_REGISTER_OFFSET offsetof(VexGuestAMD64State, guest_RSP) /* Unused. */
-#define CALLS_SHOW_LEAVING False
 #else
 #include <libvex_guest_arm64.h>
 #define LINK_REGISTER_OFFSET offsetof(VexGuestARM64State, guest_X30)
-#define CALLS_SHOW_LEAVING True
 #endif
 
 struct walk {
@@ -161,7 +159,8 @@ static struct access access_of(const struct walk *walk, const IRStmt *statement)
     case Ist_WrTmp:
         if (as->WrTmp.data->tag != Iex_Load)
             return (struct access){0};
-        return (struct access){as->WrTmp.data->Iex.Load.addr, size_of(walk, as->WrTmp.data), .reads = True};
+        return (struct access){as->WrTmp.data->Iex.Load.addr, size_of(walk, as->WrTmp.data),
+                               .reads = True};
     case Ist_Store:
         return (struct access){as->Store.addr, size_of(walk, as->Store.data), .writes = True};
     case Ist_LoadG:
@@ -171,12 +170,15 @@ static struct access access_of(const struct walk *walk, const IRStmt *statement)
                                False, True, as->StoreG.details->guard};
     case Ist_CAS:
         return (struct access){as->CAS.details->addr,
-                               size_of(walk, as->CAS.details->dataLo) * (as->CAS.details->dataHi ? 2 : 1),
+                               size_of(walk, as->CAS.details->dataLo) *
+                                   (as->CAS.details->dataHi ? 2 : 1),
                                True, True, NULL};
     case Ist_LLSC:
         if (as->LLSC.storedata)
-            return (struct access){as->LLSC.addr, size_of(walk, as->LLSC.storedata), .writes = True};
-        return (struct access){as->LLSC.addr, size_of(walk, IRExpr_RdTmp(as->LLSC.result)), .reads = True};
+            return (struct access){as->LLSC.addr, size_of(walk, as->LLSC.storedata),
+                                   .writes = True};
+        return (struct access){as->LLSC.addr, size_of(walk, IRExpr_RdTmp(as->LLSC.result)),
+                               .reads = True};
     case Ist_Dirty:
         return (struct access){as->Dirty.details->mAddr, as->Dirty.details->mSize,
                                as->Dirty.details->mFx != Ifx_Write,
@@ -275,6 +277,18 @@ static void watch_for_leaving(struct walk *walk, IRExpr *target, Bool is_call)
     EMIT_CALL(emitter, guard, tasks_jump, mkIRExprVec_3(sp, target, emit_word(is_call)));
 }
 
+/* Only arm64's calls matter, and there Valgrind takes a plain jump for one too. */
+static Bool is_linking_call(Addr address)
+{
+#ifdef VGA_amd64
+    (void)address;
+    return False;
+#else
+    UInt code = *(const UInt *)address;
+    return (code & 0xfc000000) == 0x94000000 || (code & 0xfffffc1f) == 0xd63f0000;
+#endif
+}
+
 static void take_end(struct walk *walk, IRJumpKind kind, IRExpr *target)
 {
     struct emitter *emitter = &walk->emitter;
@@ -288,9 +302,10 @@ static void take_end(struct walk *walk, IRJumpKind kind, IRExpr *target)
                   mkIRExprVec_3(emit_row(emitter), emit_word(walk->address), target));
     if (kind == Ijk_NoDecode)
         EMIT_CALL(emitter, NULL, meet_unknown_instruction, mkIRExprVec_1(emit_word(walk->address)));
+    Bool is_call = kind == Ijk_Call && is_linking_call(walk->address);
     if (commons->window == WINDOW_FUNCTION &&
-        (kind == Ijk_Call ? CALLS_SHOW_LEAVING : kind == Ijk_Ret || is_indirect))
-        watch_for_leaving(walk, target, kind == Ijk_Call);
+        (is_call || kind == Ijk_Ret || (is_indirect && kind == Ijk_Boring)))
+        watch_for_leaving(walk, target, is_call);
 }
 
 IRSB *instrument_block(const IRSB *in, const VexGuestLayout *layout)

@@ -10,7 +10,7 @@ enum {
 };
 
 struct board_commons *commons;
-struct board_sheet *sheet;
+struct board_slate *slate;
 UInt process_number;
 UInt columns[COST_COUNT];
 UInt column_count;
@@ -110,18 +110,18 @@ struct board_task *link_open(void)
     Long resumed = VG_(strtoll10)(option_value(RESUME_OPTION), NULL);
     struct board_task *task = resumed > 0 ? &commons->tasks[resumed - 1] : NULL;
     process_number = task ? task->process : take_number(&commons->process_count);
-    sheet = map(commons->sheet_size, board_sheet_offset(commons->sheet_size, process_number));
-    sheet->pid = (UInt)VG_(getpid)();
+    slate = map(commons->slate_size, board_slate_offset(commons->slate_size, process_number));
+    slate->pid = (UInt)VG_(getpid)();
     return task;
 }
 
-void link_renew_sheet(void)
+void link_renew_slate(void)
 {
     process_number = take_number(&commons->process_count);
-    mapped(SYSTEM_CALL(mmap, (UWord)sheet, commons->sheet_size, VKI_PROT_READ | VKI_PROT_WRITE,
+    mapped(SYSTEM_CALL(mmap, (UWord)slate, commons->slate_size, VKI_PROT_READ | VKI_PROT_WRITE,
                        VKI_MAP_SHARED | VKI_MAP_FIXED, (UWord)fds[BOARD_FD],
-                       board_sheet_offset(commons->sheet_size, process_number)));
-    sheet->pid = (UInt)VG_(getpid)();
+                       board_slate_offset(commons->slate_size, process_number)));
+    slate->pid = (UInt)VG_(getpid)();
 }
 
 static Bool desk_is_closed(void)
@@ -133,15 +133,15 @@ static Bool desk_is_closed(void)
 
 struct code_table *link_ask(const HChar *path)
 {
-    VG_(strncpy)(sheet->path, path, sizeof sheet->path - 1);
-    sheet->answer = ANSWER_PENDING;
+    VG_(strncpy)(slate->path, path, sizeof slate->path - 1);
+    slate->answer = ANSWER_PENDING;
     if (sr_isError(SYSTEM_CALL(sendto, (UWord)fds[DESK_FD], (UWord)&process_number,
                                sizeof process_number, NO_SIGPIPE)))
         return NULL;
     UInt answer = ANSWER_PENDING;
-    while ((answer = __atomic_load_n(&sheet->answer, __ATOMIC_ACQUIRE)) == ANSWER_PENDING &&
+    while ((answer = __atomic_load_n(&slate->answer, __ATOMIC_ACQUIRE)) == ANSWER_PENDING &&
            !desk_is_closed())
-        SYSTEM_CALL(futex, (UWord)&sheet->answer, VKI_FUTEX_WAIT, ANSWER_PENDING,
+        SYSTEM_CALL(futex, (UWord)&slate->answer, VKI_FUTEX_WAIT, ANSWER_PENDING,
                     (UWord)(&(struct vki_timespec){.tv_nsec = 200000000}));
     return answer > ANSWER_NONE ? (void *)(commons->library + answer) : NULL;
 }

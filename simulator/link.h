@@ -5,7 +5,7 @@
 #include "simulator/core.h"
 
 extern struct board_commons *commons;
-extern struct board_sheet *sheet; /* Its address is in the translations, and never changes. */
+extern struct board_slate *slate; /* Its address is in the translations, and never changes. */
 extern UInt process_number;
 
 /* For each cost that is wanted, its column; and the number of those. */
@@ -16,8 +16,8 @@ Bool link_take_option(const HChar *option);
 
 /* Maps the board. Gives the task that this program goes on as after an exec, or NULL. */
 struct board_task *link_open(void);
-/* For a forked child: puts a sheet of its own in the place of its parent's. */
-void link_renew_sheet(void);
+/* For a forked child: puts a slate of its own in the place of its parent's. */
+void link_renew_slate(void);
 struct board_task *link_new_task(void);
 
 /* The table of a file, or NULL if pfcount has none or has gone. */
@@ -39,5 +39,5 @@ static inline Bool wants(UInt costs)
 /* Where the counts of a function go. */
 static inline uint64_t *row_of(UInt function)
 {
-    return commons->by_function ? sheet->functions + (SizeT)function * column_count : sheet->counts;
+    return commons->by_function ? slate->functions + (SizeT)function * column_count : slate->counts;
 }

@@ -56,7 +56,8 @@ static void add_variable(struct stack_draft *draft, const HChar *variable)
 
 static void add_auxiliary(struct stack_draft *draft, UWord type, UWord value)
 {
-    if (type == AUXILIARY_IGNORE || (commons->is_reproducible && !chance_fix_auxiliary(type, &value)))
+    if (type == AUXILIARY_IGNORE ||
+        (commons->is_reproducible && !chance_fix_auxiliary(type, &value)))
         return;
     add_word(draft, type);
     if (type == AUXILIARY_RANDOM) {
@@ -67,7 +68,8 @@ static void add_auxiliary(struct stack_draft *draft, UWord type, UWord value)
         add_pointer(draft);
         VG_(addBytesToXA)(draft->bytes, bytes, sizeof bytes);
     } else if (type == AUXILIARY_EXECFN) {
-        add_text(draft, link_argv0() && commons->is_reproducible ? link_argv0() : VG_(args_the_exename));
+        add_text(draft,
+                 link_argv0() && commons->is_reproducible ? link_argv0() : VG_(args_the_exename));
     } else if (type == AUXILIARY_PLATFORM) {
         add_text(draft, (const HChar *)value);
     } else {

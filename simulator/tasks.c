@@ -34,7 +34,7 @@ static void pause_task(void)
 {
     struct board_task *task = tasks_current();
     for (UInt i = 0; task->is_running && i < column_count; i++)
-        task->sums[i] = sheet->counts[i] - task->offsets[i];
+        task->sums[i] = slate->counts[i] - task->offsets[i];
     __atomic_store_n(&task->is_running, 0, __ATOMIC_RELEASE);
     counting_mask = 0;
     leaving_sp = NOWHERE;
@@ -46,7 +46,7 @@ static void resume_task(void)
     if (task->phase != PHASE_COUNTING)
         return;
     for (UInt i = 0; i < column_count; i++)
-        task->offsets[i] = sheet->counts[i] - task->sums[i];
+        task->offsets[i] = slate->counts[i] - task->sums[i];
     __atomic_store_n(&task->is_running, 1, __ATOMIC_RELEASE);
     counting_mask = ~0ULL;
     if (commons->window == WINDOW_FUNCTION)
@@ -115,7 +115,7 @@ void tasks_switch(ThreadId thread)
 /* The parent's records must be left alone: they are shared. */
 void tasks_fork(ThreadId thread)
 {
-    link_renew_sheet();
+    link_renew_slate();
     running = thread;
     threads[thread].task = offspring_of(threads[thread].task);
     pause_task();
@@ -152,7 +152,8 @@ static Bool is_on_own_stack(Addr sp)
 
 /*
  * Where a return leaves the stack pointer as it was, a jump at that level may be a tail call or a
- * longjmp. A call at that level, or a return from the caller, shows too late that it was the second.
+ * longjmp. A call at that level, or a return from the caller, shows too late that it was the
+ * second.
  */
 void tasks_jump(Addr sp, Addr target, UWord is_call)
 {

@@ -14,12 +14,18 @@ HChar *__wrap_vgPlain_getenv(const HChar *name)
     return VG_STREQ(name, "VALGRIND_LAUNCHER") ? self : __real_vgPlain_getenv(name);
 }
 
-/* The core keeps its /proc/self/cmdline in such a file, and would need a TMPDIR in every process. */
+/* The core keeps its /proc/self/cmdline in such a file, and would need a TMPDIR in every process.
+ */
 Int __wrap_vgPlain_mkstemp(const HChar *part_of_name, HChar *name)
 {
     name[0] = '\0';
     SysRes made = SYSTEM_CALL(memfd_create, (UWord)part_of_name);
     return sr_isError(made) ? -1 : VG_(safe_fd)((Int)sr_Res(made));
+}
+
+Int __wrap_vgPlain_unlink(const HChar *name)
+{
+    return name[0] ? __real_vgPlain_unlink(name) : 0;
 }
 
 /* Reading debug information would take most of a short run, and some of it is fatal to Valgrind. */

@@ -65,9 +65,9 @@ bool points_agree(const struct point *a, const struct point *b, axis_set on);
 
 struct label {
     const char *text;
-    uint32_t program; /* For a task: the label of its name. Otherwise 0. */
+    uint32_t program;   /* For a task: the label of its name. Otherwise 0. */
     const char *object; /* For a function: its file. `program` is then the label of its name. */
-    pid_t pid, tid;   /* 0 for all the tasks of a name. */
+    pid_t pid, tid;     /* 0 for all the tasks of a name. */
 };
 
 /* The labels of every result that a job handles, so that equal points have equal numbers. */

@@ -1,4 +1,5 @@
-/* Callgrind's format, for KCachegrind and callgrind_annotate: self costs, with no lines or calls. */
+/* Callgrind's format, for KCachegrind and callgrind_annotate: self costs, with no lines or calls.
+ */
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -30,8 +31,10 @@ static void print_header(const struct writer *writer)
     struct strings names = {0};
     fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", writer->out);
     if (result->case_count > 0)
-        fprintf(writer->out, "cmd: %s\n", escape_plain(arena, command_text(arena, &result->cases->command)));
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count; row++)
+        fprintf(writer->out, "cmd: %s\n",
+                escape_plain(arena, command_text(arena, &result->cases->command)));
+    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
+         row++)
         if (!row->point.at[AXIS_FUNCTION] && is_cost(row->measure))
             fprintf(writer->out, "desc: Quality of %s: %s%s%s\n", cost_name(arena, row->measure),
                     quality_names[row->quality], row->reason ? ", " : "",

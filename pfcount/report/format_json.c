@@ -48,10 +48,13 @@ static void put_simulator(struct json_writer *json, const struct simulator *simu
     json_put_flag(json, "threads", simulator->saw_threads);
     json_put_text(json, "shell", simulator->shell);
     json_put_text(json, "environment", simulator->environment_digest);
-    put_if_known(json, "variables", simulator->environment_digest, (long double)simulator->variable_count);
-    put_if_known(json, "bytes", simulator->environment_digest, (long double)simulator->environment_bytes);
+    put_if_known(json, "variables", simulator->environment_digest,
+                 (long double)simulator->variable_count);
+    put_if_known(json, "bytes", simulator->environment_digest,
+                 (long double)simulator->environment_bytes);
     json_end(json);
-    json_put_texts(json, "env", simulator->added_variables.items, simulator->added_variables.count, JSON_FLAT);
+    json_put_texts(json, "env", simulator->added_variables.items, simulator->added_variables.count,
+                   JSON_FLAT);
 }
 
 static void print_begin(const struct writer *writer)

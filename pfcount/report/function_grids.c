@@ -20,11 +20,13 @@ static const char *number(struct arena *arena, const struct report *report, long
     return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
 }
 
-static struct grid *begin_grid(struct grids *grids, struct arena *arena, const struct result *result,
-                               size_t case_index, const char *title)
+static struct grid *begin_grid(struct grids *grids, struct arena *arena,
+                               const struct result *result, size_t case_index, const char *title)
 {
     struct grid *grid = ARENA_PUSH(arena, grids->items, grids->count);
-    grid->title = result->case_count > 1 ? arena_printf(arena, "%s, in command %zu", title, case_index) : title;
+    grid->title = result->case_count > 1
+                      ? arena_printf(arena, "%s, in command %zu", title, case_index)
+                      : title;
     return grid;
 }
 
@@ -62,8 +64,9 @@ static void add_case(struct grids *grids, struct arena *arena, const struct repo
     qsort(functions, count, sizeof *functions, by_falling_value);
     size_t shown = MIN(count, MOST_FUNCTIONS);
     size_t events = functions->count;
-    struct grid *grid = begin_grid(grids, arena, result, row_case(functions->first),
-                                   arena_printf(arena, "The largest %zu of %zu functions", shown, count));
+    struct grid *grid =
+        begin_grid(grids, arena, result, row_case(functions->first),
+                   arena_printf(arena, "The largest %zu of %zu functions", shown, count));
     grid->columns = function_columns(arena, *functions);
     grid->column_count = events + 3;
     for (const struct function_rows *each = functions; each < functions + shown; each++) {
@@ -73,7 +76,8 @@ static void add_case(struct grids *grids, struct arena *arena, const struct repo
         struct grid_line line = {.cells = {number_percent(arena, each->first->value / total)}};
         for (size_t i = 0; i < MIN(each->count, events); i++)
             line.cells[1 + i] = number(arena, report, each->first[i].value);
-        line.cells[1 + events] = origin && object ? arena_printf(arena, "%s %s", origin, object) : object;
+        line.cells[1 + events] =
+            origin && object ? arena_printf(arena, "%s %s", origin, object) : object;
         line.cells[2 + events] = atlas_name(result->atlas, point->at[AXIS_FUNCTION]);
         grid_add_line(arena, grid, &line);
     }
@@ -101,16 +105,18 @@ void grids_add_functions(struct grids *grids, struct arena *arena, const struct 
         add_case(grids, arena, report, functions, count);
 }
 
-static struct grid_line line_of_move(struct arena *arena, const struct report *report, const struct move *move)
+static struct grid_line line_of_move(struct arena *arena, const struct report *report,
+                                     const struct move *move)
 {
     long double change = move_change(move);
     const char *share = isnan(move->baseline) ? "new"
                         : isnan(move->value)  ? "vanished"
                                               : number_change(arena, change / move->baseline);
     return (struct grid_line){
-        .cells = {arena_printf(arena, "%s%s", change > 0 ? "+" : "", number(arena, report, change)), share,
-                  number(arena, report, isnan(move->baseline) ? 0 : move->baseline),
-                  number(arena, report, isnan(move->value) ? 0 : move->value), move->object, move->function},
+        .cells = {arena_printf(arena, "%s%s", change > 0 ? "+" : "", number(arena, report, change)),
+                  share, number(arena, report, isnan(move->baseline) ? 0 : move->baseline),
+                  number(arena, report, isnan(move->value) ? 0 : move->value), move->object,
+                  move->function},
         .tones = {change > 0 ? TONE_BAD : TONE_GOOD},
     };
 }
@@ -123,8 +129,10 @@ void grids_add_moves(struct grids *grids, struct arena *arena, const struct repo
     };
     const struct result *result = report->result;
     struct grid *grid = NULL;
-    for (const struct move *move = result->moves; move < result->moves + result->move_count; move++) {
-        if (!grid || move->case_index != move[-1].case_index || strcmp(move->event, move[-1].event) != 0) {
+    for (const struct move *move = result->moves; move < result->moves + result->move_count;
+         move++) {
+        if (!grid || move->case_index != move[-1].case_index ||
+            strcmp(move->event, move[-1].event) != 0) {
             grid = begin_grid(grids, arena, result, move->case_index, "Functions that moved most");
             grid->subject = move->event;
             grid->columns = columns;

@@ -1,4 +1,5 @@
-/* The grids that text and Markdown both print: comparisons, functions, gaps and the ranks' balance. */
+/* The grids that text and Markdown both print: comparisons, functions, gaps and the ranks' balance.
+ */
 #pragma once
 
 #include "pfcount/report/report.h"

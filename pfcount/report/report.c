@@ -3,9 +3,10 @@
 #include "pfcount/report/format.h"
 
 static const struct format_ops *const formats[] = {
-    [FORMAT_TEXT] = &text_format,         [FORMAT_CSV] = &csv_format,
-    [FORMAT_JSON] = &json_format,         [FORMAT_JSONL] = &jsonl_format,
-    [FORMAT_MARKDOWN] = &markdown_format, [FORMAT_PERF] = &perf_format, [FORMAT_CALLGRIND] = &callgrind_format,
+    [FORMAT_TEXT] = &text_format,           [FORMAT_CSV] = &csv_format,
+    [FORMAT_JSON] = &json_format,           [FORMAT_JSONL] = &jsonl_format,
+    [FORMAT_MARKDOWN] = &markdown_format,   [FORMAT_PERF] = &perf_format,
+    [FORMAT_CALLGRIND] = &callgrind_format,
 };
 
 static bool is_left_out(const struct format_ops *format, const struct row *row)
@@ -13,7 +14,8 @@ static bool is_left_out(const struct format_ops *format, const struct row *row)
     return row->measure->hidden || (format->has_function_grids && row->point.at[AXIS_FUNCTION]);
 }
 
-static struct rows visible_rows(struct arena *arena, const struct format_ops *format, const struct rows *rows)
+static struct rows visible_rows(struct arena *arena, const struct format_ops *format,
+                                const struct rows *rows)
 {
     size_t hidden = 0;
     for (size_t i = 0; i < rows->count; i++)

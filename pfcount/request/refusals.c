@@ -83,7 +83,8 @@ static const struct rule needs[] = {
      "only a register log can wrap; leave it out"},
     {OPTIONS(OPT_BY_FUNCTION, OPT_REPRODUCIBLE), OPTIONS(OPT_SIMULATE),
      "add that; a live count has --function, and -r to average"},
-    {OPTIONS(OPT_ENV), OPTIONS(OPT_REPRODUCIBLE), "otherwise the command gets pfcount's environment; use env(1)"},
+    {OPTIONS(OPT_ENV), OPTIONS(OPT_REPRODUCIBLE),
+     "otherwise the command gets pfcount's environment; use env(1)"},
     {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE), "name the file with -o, or use the shell's >>"},
 };
 

@@ -57,7 +57,8 @@ static bool set_split(struct parser *parser, const char *text)
 
 static bool set_format(struct parser *parser, const char *text)
 {
-    static const char *const words[] = {"text", "csv", "json", "jsonl", "markdown", "callgrind", NULL};
+    static const char *const words[] = {"text",     "csv",       "json", "jsonl",
+                                        "markdown", "callgrind", NULL};
     int choice = value_choice(text, words, parser->error);
     parser->job->output.format = (enum format)choice;
     return choice >= 0;

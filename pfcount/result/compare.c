@@ -114,8 +114,7 @@ static void note_drift(const struct matchup *matchup, const struct row *row)
 {
     const struct result *result = matchup->result;
     if (matchup_has_baseline(matchup) && row->measure->steadiness == STEADY_NOT &&
-        result->simulator.tool == SIMULATOR_NONE &&
-        row->comparison->verdict != VERDICT_UNKNOWN &&
+        result->simulator.tool == SIMULATOR_NONE && row->comparison->verdict != VERDICT_UNKNOWN &&
         (is_of_time(&result->measures, row->measure) || result->date != matchup->reference->date))
         notes_add(result->notes,
                   "%s may have drifted with the machine's load since the baseline, and its "
@@ -207,8 +206,9 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup,
         compare_rows(result, row, reference);
         note_drift(matchup, row);
         if (comparison_is_clouded(result, row->comparison))
-            notes_add(result->notes, "several threads ran, so the counts vary from run to run, and one run "
-                                     "of each gives no verdict; use -r N");
+            notes_add(result->notes,
+                      "several threads ran, so the counts vary from run to run, and one run "
+                      "of each gives no verdict; use -r N");
     }
     arena_release(&scratch);
     return finders;

@@ -221,7 +221,8 @@ static void judge_interval(struct keeper *keeper, const struct row *row, double 
     keeper->judged[row_case(row)]++;
     bool has_interval = comparison->verdict != VERDICT_UNKNOWN;
     if (!has_interval)
-        notes_add(keeper->result->notes, "--max-increase goes by those single runs, and so cannot be relied on");
+        notes_add(keeper->result->notes,
+                  "--max-increase goes by those single runs, and so cannot be relied on");
     if ((has_interval ? comparison->low : comparison->change) > limit) {
         comparison->gate = GATE_FAILED;
         add_exceeded(keeper, row, percent);
@@ -252,7 +253,8 @@ static void judge_row(struct keeper *keeper, const struct row *row,
                row->quality == QUALITY_PARTIAL ? "its count is partial"
                                                : "the count that it is held against is partial",
                "");
-    else if (comparison->verdict != VERDICT_UNKNOWN || comparison_is_clouded(keeper->result, comparison))
+    else if (comparison->verdict != VERDICT_UNKNOWN ||
+             comparison_is_clouded(keeper->result, comparison))
         judge_interval(keeper, row, limit->percent);
     else if (limit->name)
         refuse(keeper, row, "it varies from run to run", "more runs are needed (-r N)");

@@ -226,7 +226,8 @@ void likeness_note(const struct matchup *matchup)
         note_difference(result->notes, "model", baseline->model, result->model);
         note_difference(result->notes, "simulator", simulator_words(&scratch, &baseline->simulator),
                         simulator_words(&scratch, &result->simulator));
-        note_difference(result->notes, "Valgrind", baseline->simulator.valgrind, result->simulator.valgrind);
+        note_difference(result->notes, "Valgrind", baseline->simulator.valgrind,
+                        result->simulator.valgrind);
         if (result->scope.target != TARGET_FILE && !result->simulator.is_reproducible)
             note_cpu(result, baseline, &scratch);
         note_commands(matchup, &scratch);
@@ -239,7 +240,8 @@ void likeness_note_conditions(const struct matchup *matchup)
     const struct result *result = matchup->result;
     const struct simulator *ours = &result->simulator;
     const struct simulator *theirs = &matchup->reference->simulator;
-    const char *remedy = ours->is_reproducible ? "look at the values of --env" : "--reproducible would fix it";
+    const char *remedy =
+        ours->is_reproducible ? "look at the values of --env" : "--reproducible would fix it";
     if (!text_agrees(ours->environment_digest, theirs->environment_digest))
         notes_add(result->notes,
                   "the environment differs from the baseline's, which moves the count: it has %zu "
@@ -249,7 +251,9 @@ void likeness_note_conditions(const struct matchup *matchup)
     note_difference(result->notes, "shell", theirs->shell, ours->shell);
     if (ours->tool != SIMULATOR_NONE && !ours->is_reproducible &&
         !hosts_have_one_cpu_model(&matchup->reference->host, &result->host))
-        notes_add(result->notes, "the C library picks its code by the CPU, which differs from the baseline's; %s", remedy);
+        notes_add(result->notes,
+                  "the C library picks its code by the CPU, which differs from the baseline's; %s",
+                  remedy);
 }
 
 static bool refuse_origin(const char *what, const char *theirs, const char *ours,

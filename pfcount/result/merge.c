@@ -67,7 +67,8 @@ static const char *mismatch(const struct merger *merger, const struct result *pa
         return arena_printf(part->arena, "scope: '%s' and '%s'",
                             scope_full_words(part->arena, &result->scope),
                             scope_full_words(part->arena, &part->scope));
-    if (!text_agrees(simulator_words(part->arena, &result->simulator), simulator_words(part->arena, &part->simulator)))
+    if (!text_agrees(simulator_words(part->arena, &result->simulator),
+                     simulator_words(part->arena, &part->simulator)))
         return "simulator";
     if (result->case_count != part->case_count)
         return "number of commands";

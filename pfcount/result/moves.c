@@ -14,8 +14,9 @@ enum {
 /* Go's names have dots of their own, so only the compilers' words end one. */
 static bool begins_suffix(const char *at)
 {
-    static const char *const words[] = {".isra",  ".part",       ".constprop", ".cold",  ".lto_priv",
-                                        ".llvm",  ".localalias", ".__uniq",    ".specialized"};
+    static const char *const words[] = {".isra",       ".part",     ".constprop",
+                                        ".cold",       ".lto_priv", ".llvm",
+                                        ".localalias", ".__uniq",   ".specialized"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         size_t length = strlen(words[i]);
         if (strncmp(at, words[i], length) == 0 && (at[length] == '.' || at[length] == '\0'))
@@ -47,14 +48,16 @@ struct move_finder {
 };
 
 /* A program may be renamed, and a function may move to a library, so the name alone is the key. */
-static struct move *move_for(struct move_finder *finder, const struct measure *ours, const struct row *row)
+static struct move *move_for(struct move_finder *finder, const struct measure *ours,
+                             const struct row *row)
 {
     const struct label *label = atlas_label(finder->atlas, row->point.at[AXIS_FUNCTION]);
     const char *full_name = atlas_name(finder->atlas, row->point.at[AXIS_FUNCTION]);
     const char *name = lasting_name(finder->arena, full_name);
     struct move_key key = {
         ours->index,
-        numbering_add(&finder->names, key_of_text(text_equal(name, UNNAMED_CODE) ? label->text : name))};
+        numbering_add(&finder->names,
+                      key_of_text(text_equal(name, UNNAMED_CODE) ? label->text : name))};
     size_t number = numbering_add(&finder->keys, KEY_OF(key));
     if (number >= finder->count)
         *ARENA_PUSH(finder->arena, finder->moves, finder->count) =
@@ -88,11 +91,13 @@ static void gather(struct move_finder *finder, const struct matchup *matchup, si
 {
     const struct result *result = matchup->result;
     const struct rows *theirs = &matchup->reference->rows;
-    const struct measure **ours = ARENA_NEW(finder->arena, const struct measure *, matchup->reference->measures.count);
+    const struct measure **ours =
+        ARENA_NEW(finder->arena, const struct measure *, matchup->reference->measures.count);
     for (size_t i = 0; i < result->measures.count; i++)
         if (matchup->measures[i].same)
             ours[matchup->measures[i].same->index] = result->measures.items[i];
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count; row++)
+    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
+         row++)
         if (is_function_of(row, case_index) && matchup->measures[row->measure->index].same)
             add_to(&move_for(finder, row->measure, row)->value, row->value);
     for (const struct row *row = theirs->items; row < theirs->items + theirs->count; row++)
@@ -104,7 +109,8 @@ static void find_in_case(const struct matchup *matchup, size_t case_index)
 {
     struct result *result = matchup->result;
     struct arena scratch = {0};
-    struct move_finder finder = {result->atlas, &scratch, .names.arena = &scratch, .keys.arena = &scratch};
+    struct move_finder finder = {result->atlas, &scratch, .names.arena = &scratch,
+                                 .keys.arena = &scratch};
     gather(&finder, matchup, case_index);
     if (finder.count > 0)
         qsort(finder.moves, finder.count, sizeof *finder.moves, by_event_and_size);
@@ -123,7 +129,8 @@ void moves_find(const struct matchup *matchup)
     if (!rows_have(&matchup->result->rows, AXIS_BIT(AXIS_FUNCTION)))
         return;
     if (!rows_have(&matchup->reference->rows, AXIS_BIT(AXIS_FUNCTION))) {
-        notes_add(matchup->result->notes, "to see which functions moved, save the baseline with --by-function too");
+        notes_add(matchup->result->notes,
+                  "to see which functions moved, save the baseline with --by-function too");
         return;
     }
     for (size_t i = 0; i < result_cases(matchup->result); i++)

@@ -97,7 +97,9 @@ static void fill_absent_runs(const struct tally *tally, struct arena *arena, str
     static const struct cell lost = {
         .value = NAN, .raw = NAN, .spread = NAN, .quality = QUALITY_NOT_COUNTED};
     while (track->run_count < until)
-        record_cell(arena, track, tally->projection.by_program || track->key.point.at[AXIS_FUNCTION] ? &idle : &lost);
+        record_cell(arena, track,
+                    tally->projection.by_program || track->key.point.at[AXIS_FUNCTION] ? &idle
+                                                                                       : &lost);
 }
 
 /* `when` has the case, and perhaps the interval. */

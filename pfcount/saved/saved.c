@@ -86,7 +86,8 @@ static struct scope read_scope(struct reader *reader, const struct node *root, c
 }
 
 /* Release 1.0 had only the stock tools, and did not say so. */
-static struct simulator read_simulator(struct reader *reader, const struct node *root, const struct result *result)
+static struct simulator read_simulator(struct reader *reader, const struct node *root,
+                                       const struct result *result)
 {
     const struct node *object = node_get(root, "simulator");
     if (!result_has_source(result, "simulate"))

@@ -43,7 +43,7 @@ struct source {
     struct notes *notes;
     struct source_listener listener;
     const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
-    struct simulator precedent; /* The baseline's, and whether that has rows by function. */
+    struct simulator precedent;    /* The baseline's, and whether that has rows by function. */
     bool precedent_has_functions;
 
     /* Set by `open`. */

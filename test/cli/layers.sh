@@ -3,13 +3,13 @@
 . "$(dirname "$0")/lib.sh"
 
 # Lowest first. A file belongs to the first of these that begins its path.
-LAYERS='base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/measure/ pfcount/job/
+LAYERS='simulator/ base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/measure/ pfcount/job/
     pfcount/plan/ pfcount/perf/ pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/report/
     pfcount/lookup/ pfcount/request/ pfcount/'
 
 # bad_includes ROOT: prints each include that points up, or is not a path from the root.
 bad_includes() {
-    (cd "$1" && grep -r --include='*.[ch]' '^ *# *include *"' arch base libevents pfcount) |
+    (cd "$1" && grep -r --include='*.[ch]' '^ *# *include *"' arch base libevents pfcount simulator) |
         awk -F '[:"]' -v names="$LAYERS" '
             function layer(path, i) {
                 for (i = 1; i <= count; i++)
@@ -26,7 +26,7 @@ test_includes_point_one_way() {
 }
 
 test_wrong_includes_are_found() {
-    mkdir -p arch base libevents pfcount/{plan,source}
+    mkdir -p simulator arch base libevents pfcount simulator/{plan,source}
     echo '#include "arch/a.h"' | tee arch/same.c libevents/down.c >base/up.c
     printf '#include "%s"\n' pfcount/source/a.h pfcount/cmd.h a.h base/../arch/a.h >pfcount/plan/b.h
     bad_includes . >out
@@ -35,7 +35,7 @@ test_wrong_includes_are_found() {
 
 # files_with REGEX: the source files that match.
 files_with() {
-    (cd "$SOURCE_DIR" && grep -rlE --include='*.[ch]' -- "$1" arch base libevents pfcount | sort | xargs)
+    (cd "$SOURCE_DIR" && grep -rlE --include='*.[ch]' -- "$1" arch base libevents pfcount simulator | sort | xargs)
 }
 
 test_only_main_sees_the_command_line() {
@@ -50,7 +50,7 @@ test_perf_event_open_is_called_from_one_place() {
 test_a_struct_tag_has_one_meaning() {
     cd "$SOURCE_DIR"
     expect_equal "$(grep -rhoE --include='*.[ch]' '^(struct|union|enum) [a-z_0-9]+ \{' \
-        arch base libevents pfcount | cut -d ' ' -f 2 | sort | uniq -d | xargs)" ""
+        arch base libevents pfcount simulator | cut -d ' ' -f 2 | sort | uniq -d | xargs)" ""
 }
 
 test_a_failed_test_fails_its_script() {

@@ -101,6 +101,11 @@ need_no_pmu() {
     ! has_pmu || skip "this machine has a PMU"
 }
 
+need_own_tool() {
+    compgen -G "$BUILD_DIR/simulator/pfcount-valgrind-*" >/dev/null ||
+        skip "pfcount's Valgrind tool was not built"
+}
+
 need_plain_build() {
     [ -z "${SANITIZED:-}" ] || skip "$1"
 }

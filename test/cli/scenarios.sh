@@ -34,6 +34,7 @@ launch() {
 time_out() {
     local seconds
     for seconds in 0.3 1.5 6 24; do
+        rm -f "done"
         run 0 "${PREFIX[@]}" pfcount --format json -t $seconds "${WAY[@]}" scenario hangs
         [ ! -e "done" ] || return 0
     done
@@ -128,9 +129,10 @@ test_whole_cpus() {
 }
 
 test_a_simulation() {
-    need valgrind
-    [ "$(uname -m)" = x86_64 ] || skip "Valgrind sees a function return only on x86-64"
+    need_own_tool
     every_scenario launch calls simulated --simulate --function hit -e instructions
+    every_scenario launch mem:hit:x simulated --simulate --per-task -e mem:hit:x
+    every_scenario launch mem:hit:x simulated --simulate --trigger-code-start-address main -e mem:hit:x
 }
 
 test_a_setuid_exec_in_every_way() {
@@ -148,6 +150,7 @@ test_a_setuid_exec_in_every_way() {
     past_setuid launch calls --function hit -e page-faults
     past_setuid launch "$ADDRESS" --trigger-code-start-address main -e "$ADDRESS"
     past_setuid launch "$ADDRESS" -a -e "$ADDRESS"
+    ! command -v valgrind >/dev/null || past_setuid launch mem:hit:x --simulate -e mem:hit:x
     past_setuid attach "$ADDRESS" -e "$ADDRESS"
 }
 
@@ -172,7 +175,7 @@ try_combination() {
     fi
     [[ $* = *--simulate* ]] || expect_equal "$planned: $*" "0: $*"
     [[ $* != *--no-inherit* ]] || known=40
-    expect_total "$*" "$known exact|([0-9.]+|null) .*(scaled|partial|not.counted|unsupported|denied).*"
+    expect_total "$*" "$known (exact|simulated)|([0-9.]+|null) .*(scaled|partial|not.counted|unsupported|denied).*"
     [ $status = 0 ] || grep -q '"not.counted"\|"unsupported"\|--max-increase' out err || fail "status $status: $*"
     grep -Eq '"(scaled|partial|unsupported|denied)"' out || echo counted >>outcomes
 }

@@ -1,26 +1,7 @@
 #!/bin/bash
-# shellcheck source=test/cli/lib.sh
-. "$(dirname "$0")/lib.sh"
-
-# simulate STATUS ARGUMENT...: checks too that no file is left behind.
-simulate() {
-    need valgrind
-    mkdir -p 'tmp %p'
-    TMPDIR='tmp %p' run "$1" pfcount --simulate "${@:2}"
-    expect_equal "$(ls -A 'tmp %p')" ''
-}
-
-need_x86_64() {
-    [ "$(uname -m)" = x86_64 ] || skip "the expected counts are those of x86-64"
-}
-
-expect_simulated() {
-    expect_json 'all(.results[]; .quality == "simulated")'
-}
-
-value() {
-    jq ".results[] | select(.event == \"$1\") | .value" out
-}
+# --simulate with either kind of tool, and what is particular to cachegrind and callgrind.
+# shellcheck source=test/cli/simulate_lib.sh
+. "$(dirname "$0")/simulate_lib.sh"
 
 test_a_loop_is_exact_in_every_run() {
     simulate 0 -e instructions -r 3 --format json loop-100000
@@ -45,6 +26,7 @@ test_caches_have_a_fixed_size_and_see_unused_loads() {
 # As pfcount(1) states: the 2 instructions that lead to the fork count in both processes, and the
 # last straight run of each program is missed: 2 before the exec, and 3 before each of two exits.
 test_fork_and_exec_cost_only_the_stated_instructions() {
+    use_stock_tools
     need_x86_64
     local expected=$((800037 + 2 - 2 - 2 * 3))
     simulate 0 -e instructions -r 3 --format json "$(command -v relay)"
@@ -71,6 +53,7 @@ test_no_kind_of_task_is_doubled_or_lost() {
 }
 
 test_work_that_cannot_be_followed_is_marked() {
+    use_stock_tools
     local program
     program=$(command -v spawner)
     simulate 0 -e instructions "$program" 1 fork raw-fork
@@ -82,6 +65,7 @@ test_work_that_cannot_be_followed_is_marked() {
 }
 
 test_a_stripped_static_program_that_execs_gets_no_count() {
+    use_stock_tools
     need_x86_64
     strip -o stripped "$(command -v relay)"
     simulate 125 -e instructions ./stripped
@@ -99,7 +83,7 @@ test_a_survivor_makes_the_count_partial() {
 
 test_streams_and_status_pass_through() {
     echo in | simulate 3 -o counts -c 'cat; echo error >&2; exit 3'
-    expect_equal "$(cat out err | xargs)" 'in error'
+    expect_equal "$(cat out err | grep -v 'so cachegrind or callgrind counts' | xargs)" 'in error'
     simulate 139 -e instructions -c 'kill -SEGV $$'
     expect_match out '^[0-9]+ instructions'
     expect_no_match err '^=='
@@ -130,6 +114,7 @@ test_a_signal_gives_counts_and_leaves_no_file() {
 }
 
 test_what_cannot_be_simulated_is_refused_before_the_start() {
+    use_stock_tools
     simulate 125 -e instructions,task-clock touch x
     expect_match err 'task-clock would measure Valgrind'
     simulate 125 -m ipc touch x
@@ -162,6 +147,7 @@ test_one_function_is_counted_wherever_it_runs() {
 }
 
 test_a_function_that_does_not_run_is_said_so() {
+    use_stock_tools
     need_x86_64
     simulate 0 -e instructions --function idle spawner 1 work
     expect_equal "$(count_of instructions) $(count_of calls)" '0 0'
@@ -174,6 +160,59 @@ test_a_function_that_does_not_run_is_said_so() {
     expect_match err 'would not see _start as a function'
     simulate 125 --function space::work -c true
     expect_match err 'mangled'
+}
+
+test_an_instruction_that_valgrind_lacks_makes_the_count_partial() {
+    need_x86_64
+    ulimit -c 0
+    build_c wide <<<'int main(void) { __asm__ volatile("vpxord %zmm0, %zmm0, %zmm0"); }'
+    simulate 0 -e instructions --format json -o base.json -c 'loop-100000 | cat'
+    simulate 125 -e instructions --baseline base.json --max-increase 1 -c './wide | cat'
+    expect_match out 'instructions # partial.*AVX-512'
+    build_c trap <<<'int main(void) { __builtin_trap(); }'
+    simulate 132 -e instructions ./trap
+    [ -n "${PFCOUNT_VALGRIND_TOOL:-}" ] || expect_no_match out partial
+}
+
+test_the_stock_tools_mark_what_they_miss() {
+    use_stock_tools
+    ulimit -c 0
+    simulate 139 -e instructions exact-fault
+    expect_match out 'approximate.*fault'
+    expect_match err 'so cachegrind or callgrind counts'
+    simulate 0 -e instructions exact-faults
+    expect_match out 'approximate.*fault'
+    simulate 0 -e instructions -c true
+    expect_match out 'a few instructions off'
+    simulate 125 --by-function true
+    expect_match err 'tool is not at /missing'
+    need_x86_64
+    simulate 0 -e instructions --function libcalls.so:library_work calls library 5
+    expect_match out 'approximate.*every function of that name'
+}
+
+test_the_stock_tools_spare_survivors_and_ask_no_server() {
+    use_stock_tools
+    need valgrind
+    mkfifo gate
+    TMPDIR=$PWD DEBUGINFOD_URLS=file:///nowhere run 0 pfcount --simulate \
+        -c '(read -r _ <gate; env >proof) &'
+    echo >gate
+    wait_until grep -qs PATH proof
+    expect_no_match proof DEBUGINFOD
+}
+
+test_the_stock_tools_do_all_that_either_can() {
+    use_stock_tools
+    test_a_loop_is_exact_in_every_run
+    test_streams_and_status_pass_through
+    test_a_signal_gives_counts_and_leaves_no_file
+    test_the_users_valgrind_options_change_nothing
+    test_data_dependent_branches_are_exact
+    test_caches_have_a_fixed_size_and_see_unused_loads
+    test_no_kind_of_task_is_doubled_or_lost
+    test_one_function_is_counted_wherever_it_runs
+    test_an_instruction_that_valgrind_lacks_makes_the_count_partial
 }
 
 run_tests "$@"

@@ -74,8 +74,10 @@ static bool check_entries(const struct landmarks *landmarks, const struct landma
                           const struct symbol_match *match, struct error *error)
 {
     if (landmarks->are_simulated && match->indirect) {
-        error_set(error, "%s only picks the code that runs, which --simulate cannot follow", landmark->query.typed);
-        return error_remedy(error, "name a function that calls it, or the code that --by-function shows");
+        error_set(error, "%s only picks the code that runs, which --simulate cannot follow",
+                  landmark->query.typed);
+        return error_remedy(error,
+                            "name a function that calls it, or the code that --by-function shows");
     }
     if (landmarks->are_simulated || landmark->event || match->count <= MAX_ENTRIES)
         return true;
@@ -171,7 +173,8 @@ static struct file_answer *look_up(struct landmarks *landmarks, struct landmark 
     lookup->file = *file;
     lookup->result =
         symbol_find(arena, arena_strdup(arena, path), &landmark->query, &lookup->match, &error);
-    if (lookup->result == SYMBOL_FOUND && !check_entries(landmarks, landmark, &lookup->match, &error))
+    if (lookup->result == SYMBOL_FOUND &&
+        !check_entries(landmarks, landmark, &lookup->match, &error))
         lookup->result = SYMBOL_UNUSABLE;
     if (lookup->result == SYMBOL_UNUSABLE)
         lookup->problem = error_text(arena, &error);

@@ -8,7 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Valgrind's own descriptors lie just under the limit, and each fork copies the table up to them. */
+/* Valgrind's own descriptors lie just under the limit, and each fork copies the table up to them.
+ */
 enum {
     ROOMY_FILE_LIMIT = 1 << 16,
     MOST_FILE_LIMIT = 1 << 20,
@@ -37,7 +38,8 @@ static void set_variable(struct arena *arena, struct strings *variables, const c
 
 static struct strings fixed_variables(const struct source *source)
 {
-    static const char *const fixed[] = {"LANG=C.UTF-8", "PATH=/usr/local/bin:/usr/bin:/bin", "TZ=UTC0"};
+    static const char *const fixed[] = {"LANG=C.UTF-8", "PATH=/usr/local/bin:/usr/bin:/bin",
+                                        "TZ=UTC0"};
     const struct strings *added = &source->simulator.added_variables;
     struct strings variables = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
@@ -48,7 +50,8 @@ static struct strings fixed_variables(const struct source *source)
         if (strchr(typed, '='))
             set_variable(source->arena, &variables, typed);
         else if (own)
-            set_variable(source->arena, &variables, arena_printf(source->arena, "%s=%s", typed, own));
+            set_variable(source->arena, &variables,
+                         arena_printf(source->arena, "%s=%s", typed, own));
         else
             notes_add(source->notes, "--env %s passes nothing on, since it is not set", typed);
     }
@@ -66,7 +69,8 @@ static struct strings given_variables(const struct source *source)
     return variables;
 }
 
-/* FNV-1a of each, summed. A shell sets _ to the command that it runs, which is pfcount or a wrapper. */
+/* FNV-1a of each, summed. A shell sets _ to the command that it runs, which is pfcount or a
+ * wrapper. */
 static void record_variables(struct source *source, struct strings variables)
 {
     struct simulator *simulator = &source->simulator;

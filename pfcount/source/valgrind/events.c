@@ -65,12 +65,13 @@ static void add_event(struct repertoire *repertoire, const char *name, unsigned 
     strings_add(repertoire->arena, &repertoire->names, name);
 }
 
-static bool add_if_hit(struct repertoire *repertoire, const struct event_spec *spec, struct error *error)
+static bool add_if_hit(struct repertoire *repertoire, const struct event_spec *spec,
+                       struct error *error)
 {
     struct events found = {0};
     if (!breakpoint_claims(spec->name) ||
-        event_resolve(repertoire->arena, spec, NULL, &found, error) != RESOLVED || !found.items->symbol ||
-        found.items->encodings->breakpoint_type != HW_BREAKPOINT_X)
+        event_resolve(repertoire->arena, spec, NULL, &found, error) != RESOLVED ||
+        !found.items->symbol || found.items->encodings->breakpoint_type != HW_BREAKPOINT_X)
         return true;
     for (size_t i = 0; i < repertoire->hits.count; i++)
         if (text_equal(repertoire->hits.items[i].symbol, found.items->symbol))
@@ -79,12 +80,14 @@ static bool add_if_hit(struct repertoire *repertoire, const struct event_spec *s
         error_set(error, "the simulation counts at most %zu symbols", repertoire->hits.count);
         return error_remedy(error, "count the others in another call");
     }
-    add_event(repertoire, spelling_of(repertoire->arena, spec->name).name, 1U << (COST_FIRST_HIT + repertoire->hits.count));
+    add_event(repertoire, spelling_of(repertoire->arena, spec->name).name,
+              1U << (COST_FIRST_HIT + repertoire->hits.count));
     *ARENA_PUSH(repertoire->arena, repertoire->hits.items, repertoire->hits.count) = *found.items;
     return true;
 }
 
-static bool add_hits(struct repertoire *repertoire, const struct selection *selection, struct error *error)
+static bool add_hits(struct repertoire *repertoire, const struct selection *selection,
+                     struct error *error)
 {
     for (size_t i = 0; i < selection->events.count; i++)
         if (!add_if_hit(repertoire, &selection->events.items[i], error))
@@ -111,8 +114,9 @@ bool events_select(struct source *source, struct simulation *simulation, struct 
         add_event(&repertoire, CALLS, COST(CALLS));
     if (!add_hits(&repertoire, &source->job->selection, error))
         return false;
-    struct offer offer = {"the simulation",    repertoire.names.items, repertoire.names.count,
-                          DEFAULT_EVENT_COUNT, LEVEL_USER,       explain_absence};
+    struct offer offer = {
+        "the simulation", repertoire.names.items, repertoire.names.count, DEFAULT_EVENT_COUNT,
+        LEVEL_USER,       explain_absence};
     const size_t *picks = offer_select(source, &offer, error);
     if (!picks)
         return false;
@@ -124,10 +128,12 @@ bool events_select(struct source *source, struct simulation *simulation, struct 
     }
     if (triggers_entry(triggers) && !(simulation->costs & COST(CALLS))) {
         simulation->costs |= simulation->costs_of[measures->count] = COST(CALLS);
-        measures_add(source->arena, measures, offer_measure(source->arena, &offer, COUNT_OF(events)));
+        measures_add(source->arena, measures,
+                     offer_measure(source->arena, &offer, COUNT_OF(events)));
     }
     simulation->event_count = measures->count;
-    simulation->landmarks = landmarks_make(source->arena, triggers, &repertoire.hits, source->notes);
+    simulation->landmarks =
+        landmarks_make(source->arena, triggers, &repertoire.hits, source->notes);
     simulation->landmarks.are_simulated = true;
     return true;
 }

@@ -28,12 +28,13 @@ static const struct {
 
 static const char *const fault_words[] = {"(SIGSEGV)", "(SIGBUS)", "(SIGFPE)", "(SIGILL)"};
 
-/* Lines that begin --PID-- are chatter, unless they shout. */
+/* Lines that begin --PID-- are chatter, unless they shout; and so is a backtrace. */
 static const char *complaint_in(char *line)
 {
     if (text_begins(line, "--") && !strstr(line, "WARNING"))
         return "";
-    return text_trim(line + strspn(line, "=-0123456789"));
+    const char *complaint = text_trim(line + strspn(line, "=-0123456789"));
+    return text_begins(complaint, "at 0x") || text_begins(complaint, "by 0x") ? "" : complaint;
 }
 
 static void take_line(struct valgrind_log *log, struct arena *arena, char *line)

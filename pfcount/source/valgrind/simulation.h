@@ -25,11 +25,11 @@ struct bill {
     struct arena *arena;
     struct spending *items;
     size_t count;
-    size_t processes;   /* That started. */
-    bool lacks_counts;  /* Not one of them left any. */
-    const char *flaw;   /* Of every item. */
-    const char *doubt;  /* Why they are only approximate, or NULL. */
-    const char *caveat; /* A small error that is always the same. */
+    size_t processes;       /* That started. */
+    bool lacks_counts;      /* Not one of them left any. */
+    const char *flaw;       /* Of every item. */
+    const char *doubt;      /* Why they are only approximate, or NULL. */
+    const char *caveat;     /* A small error that is always the same. */
     unsigned unknown_costs; /* Those whose symbol was never found. */
     bool saw_threads;
 };

@@ -55,7 +55,8 @@ static void read_board(struct auditor *auditor, uint64_t offset, uint64_t *words
         auditor->read_errno = errno;
 }
 
-static void add_columns(const struct auditor *auditor, struct spending *sum, const uint64_t *columns)
+static void add_columns(const struct auditor *auditor, struct spending *sum,
+                        const uint64_t *columns)
 {
     for (unsigned cost = 0; cost < COST_COUNT; cost++)
         if (auditor->costs >> cost & 1)
@@ -66,7 +67,8 @@ static void add_task(struct auditor *auditor, const struct board_task *task, str
 {
     uint64_t columns[COST_COUNT] = {0};
     if (task->is_running)
-        read_board(auditor, board_sheet_offset(auditor->desk->sheet_size, task->process % BOARD_MOST_TASKS),
+        read_board(auditor,
+                   board_slate_offset(auditor->desk->slate_size, task->process % BOARD_MOST_TASKS),
                    columns, auditor->column_count);
     for (unsigned i = 0; i < auditor->column_count; i++)
         columns[i] = task->is_running ? columns[i] - task->offsets[i] : task->sums[i];
@@ -95,11 +97,11 @@ static void add_tasks(struct auditor *auditor)
     }
 }
 
-/* A process has touched only a few pages of its sheet. */
-static void add_sheet(struct auditor *auditor, uint32_t process, uint64_t *sums, size_t count)
+/* A process has touched only a few pages of its slate. */
+static void add_slate(struct auditor *auditor, uint32_t process, uint64_t *sums, size_t count)
 {
-    uint64_t start = board_sheet_offset(auditor->desk->sheet_size, process) +
-                     offsetof(struct board_sheet, functions);
+    uint64_t start = board_slate_offset(auditor->desk->slate_size, process) +
+                     offsetof(struct board_slate, functions);
     uint64_t words[512];
     for (size_t done = 0; done < count; done += COUNT_OF(words)) {
         off_t data = lseek(auditor->desk->board, (off_t)(start + done * sizeof *words), SEEK_DATA);
@@ -148,13 +150,14 @@ static void add_functions(struct auditor *auditor)
     size_t count = desk->function_count * auditor->column_count;
     uint64_t *sums = ARENA_NEW(bill->arena, uint64_t, count);
     for (uint32_t process = 0; process < bill->processes; process++)
-        add_sheet(auditor, process, sums, count);
+        add_slate(auditor, process, sums, count);
     for (size_t i = 0; i < desk->function_count; i++, sums += auditor->column_count) {
         if (!is_any(sums, auditor->column_count))
             continue;
         struct spending *item = ARENA_PUSH(bill->arena, bill->items, bill->count);
-        item->point.at[AXIS_FUNCTION] = atlas_add_function(
-            auditor->source->atlas, name_of(auditor, &desk->functions[i]), desk->functions[i].object);
+        item->point.at[AXIS_FUNCTION] =
+            atlas_add_function(auditor->source->atlas, name_of(auditor, &desk->functions[i]),
+                               desk->functions[i].object);
         item->flaw = bill->items[0].flaw;
         add_columns(auditor, item, sums);
         add_columns(auditor, &bill->items[0], sums);
@@ -166,7 +169,8 @@ static bool check_landmarks(const struct auditor *auditor, const struct outcome 
                             struct error *error)
 {
     const struct landmarks *landmarks = &((struct simulation *)auditor->source->state)->landmarks;
-    bool is_whole = !auditor->bill->flaw && !outcome_ends_runs(outcome) && auditor->bill->processes > 0;
+    bool is_whole =
+        !auditor->bill->flaw && !outcome_ends_runs(outcome) && auditor->bill->processes > 0;
     for (size_t i = 0; i < landmarks->count; i++) {
         const struct landmark *landmark = &landmarks->items[i];
         if (!landmark->query.typed)
@@ -189,8 +193,8 @@ bool audit_board(const struct desk *desk, const struct outcome *outcome, struct 
                  struct error *error)
 {
     const struct simulation *simulation = desk->source->state;
-    struct auditor auditor = {desk, desk->source, bill, simulation->costs,
-                              cost_column(simulation->costs, COST_COUNT), 0};
+    struct auditor auditor = {
+        desk, desk->source, bill, simulation->costs, cost_column(simulation->costs, COST_COUNT), 0};
     bill->processes = MIN(desk->commons->process_count, BOARD_MOST_TASKS);
     bill->lacks_counts = bill->processes == 0;
     if (!bill->flaw)
@@ -199,6 +203,7 @@ bool audit_board(const struct desk *desk, const struct outcome *outcome, struct 
     if (simulation->by_function)
         add_functions(&auditor);
     if (auditor.read_errno)
-        return error_set(error, "cannot read the simulation's counts: %s", strerror(auditor.read_errno));
+        return error_set(error, "cannot read the simulation's counts: %s",
+                         strerror(auditor.read_errno));
     return check_landmarks(&auditor, outcome, error);
 }

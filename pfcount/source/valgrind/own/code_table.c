@@ -21,8 +21,8 @@ static bool is_private_to_loader(const char *path, const struct symbol_query *qu
            !text_begins(query->name, "_dl_") && !text_begins(query->name, "__tls_");
 }
 
-static void add_marks(struct desk *desk, const struct elf_file *file, const char *path, size_t index,
-                      struct code_marks *marks)
+static void add_marks(struct desk *desk, const struct elf_file *file, const char *path,
+                      size_t index, struct code_marks *marks)
 {
     struct landmarks *landmarks = &((struct simulation *)desk->source->state)->landmarks;
     struct landmark *landmark = &landmarks->items[index];
@@ -33,7 +33,8 @@ static void add_marks(struct desk *desk, const struct elf_file *file, const char
     uint64_t offset = 0;
     for (size_t i = 0; match && i < match->count; i++)
         if (offset_in_file(file, match->items[i].address, &offset))
-            *ARENA_PUSH(desk->arena, marks->items, marks->count) = (struct code_mark){offset, index};
+            *ARENA_PUSH(desk->arena, marks->items, marks->count) =
+                (struct code_mark){offset, index};
     landmark->found |= match != NULL;
 }
 
@@ -56,14 +57,16 @@ static uint32_t post(struct desk *desk, const char *object, struct code_marks ma
     size_t size = names_start;
     for (size_t i = 0; i < functions.count; i++)
         size += strlen(functions.items[i].name) + 1;
-    uint32_t place = desk->function_count + functions.count < BOARD_MOST_FUNCTIONS ? reserve(desk, size) : 0;
+    uint32_t place =
+        desk->function_count + functions.count < BOARD_MOST_FUNCTIONS ? reserve(desk, size) : 0;
     if (!place) {
         desk->flaw = "there are too many functions to tell apart";
         return ANSWER_NONE;
     }
     char *library = desk->commons->library;
     struct code_table *table = (void *)(library + place);
-    *table = (struct code_table){(uint32_t)marks.count, (uint32_t)functions.count, desk->function_count};
+    *table =
+        (struct code_table){(uint32_t)marks.count, (uint32_t)functions.count, desk->function_count};
     struct code_mark *mark = (void *)(table + 1);
     for (size_t i = 0; i < marks.count; i++)
         *mark++ = marks.items[i];
@@ -72,7 +75,8 @@ static uint32_t post(struct desk *desk, const char *object, struct code_marks ma
     char *name = library + place + names_start;
     for (size_t i = 0; i < functions.count; i++, range++) {
         const struct file_function *function = &functions.items[i];
-        *range = (struct code_range){function->offset, function->size, (uint32_t)(name - library), 0};
+        *range =
+            (struct code_range){function->offset, function->size, (uint32_t)(name - library), 0};
         name = stpcpy(name, function->name) + 1;
         *ARENA_PUSH(desk->arena, desk->functions, desk->function_count) =
             (struct desk_function){function->name, object, range};

@@ -39,7 +39,7 @@ static void post_orders(const struct desk *desk)
     commons->by_function = simulation->by_function;
     commons->has_marks = landmarks_any(&simulation->landmarks);
     commons->is_reproducible = desk->source->simulator.is_reproducible;
-    commons->sheet_size = desk->sheet_size;
+    commons->slate_size = desk->slate_size;
     commons->library_used = sizeof(uint64_t); /* A lower place would be no answer. */
     commons->tasks[0].file_limit = conditions_file_limit();
 }
@@ -48,12 +48,13 @@ static bool open_board(struct desk *desk)
 {
     const struct simulation *simulation = desk->source->state;
     uint64_t row_size = cost_column(simulation->costs, COST_COUNT) * sizeof(uint64_t);
-    desk->sheet_size = BOARD_PAGE + (simulation->by_function ? BOARD_MOST_FUNCTIONS * row_size : 0);
+    desk->slate_size = BOARD_PAGE + (simulation->by_function ? BOARD_MOST_FUNCTIONS * row_size : 0);
     desk->board = memfd_create("pfcount-board", 0);
     if (desk->board < 0 ||
-        ftruncate(desk->board, (off_t)board_sheet_offset(desk->sheet_size, BOARD_MOST_TASKS)) != 0)
+        ftruncate(desk->board, (off_t)board_slate_offset(desk->slate_size, BOARD_MOST_TASKS)) != 0)
         return false;
-    void *memory = mmap(NULL, sizeof *desk->commons, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board, 0);
+    void *memory =
+        mmap(NULL, sizeof *desk->commons, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board, 0);
     desk->commons = memory == MAP_FAILED ? NULL : memory;
     return desk->commons != NULL;
 }
@@ -89,9 +90,10 @@ static uint32_t answer_for(struct desk *desk, const char *path)
 
 static void answer(struct desk *desk, uint32_t process)
 {
-    struct board_sheet *sheet = mmap(NULL, sizeof *sheet, PROT_READ | PROT_WRITE, MAP_SHARED,
-                                     desk->board, (off_t)board_sheet_offset(desk->sheet_size, process));
-    if (sheet == MAP_FAILED) {
+    struct board_slate *slate =
+        mmap(NULL, sizeof *slate, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board,
+             (off_t)board_slate_offset(desk->slate_size, process));
+    if (slate == MAP_FAILED) {
         /* The tool goes on without an answer once the desk is closed. */
         notes_add(desk->source->notes, "cannot answer the simulation: %s", strerror(errno));
         desk->flaw = "symbols could not be looked up";
@@ -99,10 +101,10 @@ static void answer(struct desk *desk, uint32_t process)
         desk->questions.fd = -1;
         return;
     }
-    const char *path = arena_strndup(desk->arena, sheet->path, sizeof sheet->path);
-    __atomic_store_n(&sheet->answer, answer_for(desk, path), __ATOMIC_RELEASE);
-    syscall(SYS_futex, &sheet->answer, FUTEX_WAKE, 1);
-    munmap(sheet, sizeof *sheet);
+    const char *path = arena_strndup(desk->arena, slate->path, sizeof slate->path);
+    __atomic_store_n(&slate->answer, answer_for(desk, path), __ATOMIC_RELEASE);
+    syscall(SYS_futex, &slate->answer, FUTEX_WAKE, 1);
+    munmap(slate, sizeof *slate);
 }
 
 void desk_serve(struct desk *desk)

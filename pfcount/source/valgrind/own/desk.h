@@ -18,7 +18,7 @@ struct desk {
     int board, our_end, their_end;
     struct pollfd questions;
     struct board_commons *commons;
-    uint64_t sheet_size;
+    uint64_t slate_size;
 
     struct numbering files;
     uint32_t *answers;               /* For each. */

@@ -29,7 +29,8 @@ static const char *locate(struct arena *arena)
     if (chosen)
         return chosen;
     char self[PATH_MAX] = "";
-    const char *folder = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : NULL;
+    const char *folder =
+        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : NULL;
     for (size_t i = 0; folder && i < COUNT_OF(nearby); i++) {
         const char *path = arena_printf(arena, "%s/%s/" TOOL_NAME, folder, nearby[i]);
         if (access(path, X_OK) == 0)
@@ -54,7 +55,8 @@ static bool check_programs(const struct source *source, struct error *error)
         const char *name = source->job->cases.items[i].argv[0];
         const char *program = program_find(source->arena, name, &outcome, error);
         if (program && is_32_bit(program))
-            return error_set(error, "pfcount's Valgrind tool cannot run %s, a 32-bit program", name);
+            return error_set(error, "pfcount's Valgrind tool cannot run %s, a 32-bit program",
+                             name);
     }
     return true;
 }
@@ -69,7 +71,8 @@ const char *tool_find(const struct source *source, struct error *error)
         return NULL;
     }
     if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur != RLIM_INFINITY) {
-        error_set(error, "pfcount's Valgrind tool needs a sparse file that is larger than ulimit -f");
+        error_set(error,
+                  "pfcount's Valgrind tool needs a sparse file that is larger than ulimit -f");
         return NULL;
     }
     return check_programs(source, error) ? path : NULL;
@@ -99,11 +102,12 @@ static const char *const *command_line(struct arena *arena, const struct simulat
                                        const struct tool_run *run, const char *program,
                                        const char *const *command)
 {
-    static const char *const always[] = {"--tool=pfcount",          "--trace-children=yes",
-                                         "--default-suppressions=no", "--fair-sched=yes",
-                                         "--sanity-level=0",        RESUME_OPTION "0"};
+    static const char *const always[] = {
+        "--tool=pfcount",   "--trace-children=yes", "--default-suppressions=no",
+        "--fair-sched=yes", "--sanity-level=0",     RESUME_OPTION "0"};
     struct strings words = conditions_options(
-        arena, run->copy < 0 ? simulation->program : arena_printf(arena, "/proc/self/fd/%d", run->copy));
+        arena,
+        run->copy < 0 ? simulation->program : arena_printf(arena, "/proc/self/fd/%d", run->copy));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         strings_add(arena, &words, always[i]);
     strings_printf(arena, &words, BOARD_OPTION "%d", run->desk.board);
@@ -140,7 +144,8 @@ static bool start_and_wait(struct source *source, const struct command *command,
     if (!program || !desk_open(&run->desk, error) || !open_log(&run->log, error) ||
         (source->simulator.is_reproducible && !copy_tool(simulation->program, &run->copy, error)))
         return false;
-    struct wait_hooks hooks = {.context = &run->desk, .fds = &run->desk.questions, .fd_count = 1, .wake = serve};
+    struct wait_hooks hooks = {
+        .context = &run->desk, .fds = &run->desk.questions, .fd_count = 1, .wake = serve};
     struct child child;
     return conditions_start(source, command_line(arena, simulation, run, program, command->argv),
                             &child, error) &&

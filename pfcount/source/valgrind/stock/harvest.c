@@ -13,6 +13,8 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "pfcount/source/launch/launcher.h"
+#include "pfcount/source/valgrind/stock/requests.h"
 
 enum {
     REMOVAL_ATTEMPTS = 100,
@@ -63,7 +65,8 @@ static const char *make_folder(struct arena *arena, struct error *error)
 bool harvest_start(struct harvest *harvest, struct arena *arena, const struct setup *setup,
                    struct notes *notes, struct error *error)
 {
-    *harvest = (struct harvest){.arena = arena, .setup = setup, .notes = notes, .watch = -1};
+    *harvest = (struct harvest){
+        .arena = arena, .setup = setup, .notes = notes, .watch = -1, .programs.arena = arena};
     harvest->folder = make_folder(arena, error);
     /* A descendant that drops its privileges must still be able to write there. */
     if (harvest->folder && geteuid() == 0 && setup->by_callgrind)
@@ -80,6 +83,17 @@ bool harvest_start(struct harvest *harvest, struct arena *arena, const struct se
     return error_remedy(error, "raise the limit on open files, or fs.inotify.max_user_instances");
 }
 
+static void look_for_requests(struct harvest *harvest, const char *name)
+{
+    struct outcome outcome;
+    struct error error;
+    size_t known = harvest->programs.count;
+    if (numbering_add(&harvest->programs, key_of_text(name)) < known)
+        return;
+    const char *program = program_find(harvest->arena, name, &outcome, &error);
+    harvest->has_requests |= program && instructs_callgrind(program);
+}
+
 static bool add_profile(struct harvest *harvest, const char *path, enum dump_cause *trigger)
 {
     const struct setup *setup = harvest->setup;
@@ -90,6 +104,8 @@ static bool add_profile(struct harvest *harvest, const char *path, enum dump_cau
         harvest->costs[i] += profile.costs[i];
     if (profile.clones_nest)
         mark(harvest, "one clone of the function called another; name just one");
+    if (setup->by_callgrind)
+        look_for_requests(harvest, profile.program);
     harvest->profiles++;
     *trigger = profile.trigger;
     return true;
@@ -187,14 +203,15 @@ void harvest_close(struct harvest *harvest, pid_t command, bool has_survivors)
     DIR *folder = opendir(harvest->folder);
     size_t ended = folder ? take_last_files(harvest, folder, command) : 0;
     const size_t *triggered = harvest->triggered;
-    size_t forks_seen =
-        MAX(triggered[TRIGGER_FORK], triggered[TRIGGER_INNER_FORK]) + triggered[TRIGGER_VFORK] + triggered[TRIGGER_CLONE];
+    size_t forks_seen = MAX(triggered[TRIGGER_FORK], triggered[TRIGGER_INNER_FORK]) +
+                        triggered[TRIGGER_VFORK] + triggered[TRIGGER_CLONE];
     if (harvest->processes > forks_seen + 1)
         mark(harvest, unseen_fork);
     if (!folder || ended < harvest->processes)
         mark(harvest, no_profile);
     if (has_survivors)
-        notes_add(harvest->notes, "%s is left behind, since the survivors would die without it", harvest->folder);
+        notes_add(harvest->notes, "%s is left behind, since the survivors would die without it",
+                  harvest->folder);
     else
         remove_folder(harvest->folder, folder);
     if (folder)

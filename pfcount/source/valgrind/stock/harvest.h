@@ -6,6 +6,7 @@
 
 #include <sys/types.h>
 
+#include "base/numbering.h"
 #include "pfcount/source/valgrind/log.h"
 #include "pfcount/source/valgrind/stock/setup.h"
 
@@ -19,8 +20,10 @@ struct harvest {
     uint64_t costs[COST_COUNT];
     size_t profiles;
     size_t processes;
-    const char *flaw;    /* A few words on why the sum is not the whole truth, or NULL. */
+    const char *flaw; /* A few words on why the sum is not the whole truth, or NULL. */
     struct valgrind_log log;
+    struct numbering programs;
+    bool has_requests; /* One of those may have told callgrind what to count. */
 
     size_t triggered[TRIGGER_COUNT];
     /* The processes whose next opening of their log is expected: at birth, or after an exec. */

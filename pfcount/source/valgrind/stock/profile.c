@@ -1,5 +1,6 @@
 #include "pfcount/source/valgrind/stock/profile.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -103,6 +104,9 @@ void profile_take_line(struct profile *profile, char *line)
         take_callee(profile, rest);
     else if ((rest = after(line, "calls=")))
         take_calls(profile, rest);
+    else if ((rest = after(line, "cmd:")) && !profile->program[0])
+        snprintf(profile->program, sizeof profile->program, "%s",
+                 strsep(&(char *){text_trim(rest)}, " "));
     else if ((rest = after(line, "events:")))
         take_columns(profile, rest);
     else if ((rest = after(line, "desc: Trigger: ")))

@@ -39,7 +39,8 @@ struct profile {
     unsigned present; /* Bit N for costs[N]. */
     bool complete;
     enum dump_cause trigger;
-    bool clones_nest; /* One of `functions` called another, which switched the counting off. */
+    char program[512]; /* The first word of the command. */
+    bool clones_nest;  /* One of `functions` called another, which switched the counting off. */
 
     enum cost columns[MAX_PROFILE_COLUMNS];
     size_t column_count;

@@ -2,7 +2,6 @@
 
 #include <gelf.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "pfcount/source/valgrind/conditions.h"
@@ -10,7 +9,6 @@
 #include "pfcount/symbols/symbols.h"
 
 enum {
-    REQUEST_REACH = 128,
     BRANCH_COSTS = COST(BC) | COST(BCM) | COST(BI) | COST(BIM),
     CACHE_COSTS = ~(COST(IR) | COST(CALLS) | BRANCH_COSTS) & (COST(CALLS) - 1),
 };
@@ -105,33 +103,12 @@ static bool take_unseen(struct words functions, const struct symbol_query *query
     return true;
 }
 
-/* The code of such a request is 'C', 'T' and a number, and the rotations of its preamble follow. */
-static bool instructs_callgrind(const char *program)
-{
-    static const char preamble[] = "\x48\xc1\xc7\x03\x48\xc1\xc7\x0d";
-    struct elf_file file;
-    if (!elf_file_open(&file, program))
-        return false;
-    size_t size = 0;
-    const char *start = elf_rawfile(file.elf, &size);
-    bool instructs = false;
-    for (const char *at = start; at && !instructs &&
-         (at = memmem(at, size - (size_t)(at - start), preamble, sizeof preamble - 1)); at++) {
-        size_t reach = MIN(REQUEST_REACH, (size_t)(at - start));
-        instructs = memmem(at - reach, reach, "\0TC", 3) != NULL;
-    }
-    elf_file_close(&file);
-    return instructs;
-}
-
 bool setup_for_program(struct setup *setup, struct arena *arena, const char *program,
                        const char *function, struct error *error)
 {
     /* cachegrind is several times faster, but doubles its counts at a fork and loses them at exec.
      */
     setup->by_callgrind = function || !program_runs_alone(arena, program);
-    if (setup->by_callgrind && instructs_callgrind(program))
-        setup->doubt = "the program's requests to callgrind may have cut the count";
     if (!function)
         return true;
     struct words functions = {arena, &setup->functions};
@@ -190,9 +167,9 @@ const char *const *setup_command_line(const struct setup *setup, struct arena *a
                                       const char *folder, const char *const *command)
 {
     /* A handler that resumes after a fault needs every register, or it may never end. */
-    static const char *const always[] = {"--demangle=no", "--sigill-diagnostics=yes", "--trace-signals=yes",
-                                         "--px-default=allregs-at-mem-access",
-                                         "--px-file-backed=allregs-at-mem-access"};
+    static const char *const always[] = {
+        "--demangle=no", "--sigill-diagnostics=yes", "--trace-signals=yes",
+        "--px-default=allregs-at-mem-access", "--px-file-backed=allregs-at-mem-access"};
     struct strings argv = conditions_options(arena, setup->valgrind);
     struct words words = {arena, &argv};
     for (size_t i = 0; i < COUNT_OF(always); i++)

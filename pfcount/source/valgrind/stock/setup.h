@@ -13,7 +13,7 @@ struct setup {
     unsigned costs; /* Bit N for enum cost N. */
     bool by_callgrind;
     struct strings functions; /* Empty to count everywhere. */
-    const char *doubt; /* Why the counts will be only approximate, or NULL. */
+    const char *doubt;        /* Why the counts will be only approximate, or NULL. */
     bool function_is_unsure;  /* It may be in code that only the run will load. */
 };
 

@@ -47,11 +47,14 @@ static bool check_function(const struct source *source, const struct harvest *ha
 static void make_bill(const struct harvest *harvest, struct bill *bill)
 {
     const struct setup *setup = harvest->setup;
-    memcpy(ARENA_PUSH(bill->arena, bill->items, bill->count)->costs, harvest->costs, sizeof harvest->costs);
+    memcpy(ARENA_PUSH(bill->arena, bill->items, bill->count)->costs, harvest->costs,
+           sizeof harvest->costs);
     bill->processes = harvest->processes;
     bill->lacks_counts = harvest->profiles == 0;
     bill->flaw = harvest->log.failure ? harvest->log.failure : harvest->flaw;
     bill->doubt = setup->doubt;
+    if (harvest->has_requests)
+        bill->doubt = "a program's requests to callgrind may have cut the count";
     if (harvest->log.saw_fault)
         bill->doubt = "Valgrind loses a few instructions at each fault";
     if (setup->by_callgrind && setup->functions.count == 0)
@@ -67,7 +70,8 @@ bool stock_run(struct source *source, const struct command *command, struct bill
     struct harvest harvest;
     const char *program = program_find(bill->arena, command->argv[0], outcome, error);
     if (!program ||
-        !setup_for_program(&setup, bill->arena, program, source->job->scope.triggers.function, error) ||
+        !setup_for_program(&setup, bill->arena, program, source->job->scope.triggers.function,
+                           error) ||
         !harvest_start(&harvest, bill->arena, &setup, source->notes, error) ||
         !run_valgrind(source, command, &harvest, outcome, error) ||
         !check_function(source, &harvest, outcome, error))
