@@ -18,6 +18,7 @@ AS_IF([test $have_simulator = yes],
    SIMULATOR_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -s \
 -Wl,--build-id=none,-Ttext-segment=`$PKG_CONFIG --variable=valt_load_address valgrind` \
 -Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_mkstemp,--wrap=vgPlain_unlink \
+-Wl,--wrap=sanityCheckIRSB,--wrap=cprop_BB,--wrap=do_deadcode_BB \
 -Wl,--wrap=vgPlain_di_notify_mmap,--wrap=vgPlain_should_we_trace_this_child \
 `$PKG_CONFIG --libs valgrind` `ls "$valgrind_folder"/libgcc-sup-$valgrind_arch-linux.a 2>/dev/null`"
    dnl It uses parts of the core that are not promised to tools, so only the whole can tell.

@@ -40,6 +40,11 @@ HChar *__wrap_vgPlain_getenv(const HChar *name);
 Int __wrap_vgPlain_mkstemp(const HChar *part_of_name, HChar *name);
 Int __real_vgPlain_unlink(const HChar *name);
 Int __wrap_vgPlain_unlink(const HChar *name);
+void __wrap_sanityCheckIRSB(void);
+IRSB *__real_cprop_BB(IRSB *block);
+IRSB *__wrap_cprop_BB(IRSB *block);
+void __real_do_deadcode_BB(IRSB *block);
+void __wrap_do_deadcode_BB(IRSB *block);
 ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_file_view, Int fd);
 Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **argv);
 

@@ -37,6 +37,25 @@ void instrument_prepare(void)
     VG_(clo_px_file_backed) = VexRegUpdUnwindregsAtMemAccess;
 }
 
+/*
+ * A short run is mostly translation, and a quarter of that is Valgrind checking its own work, and
+ * tidying after the tool. Code that was optimised before needs no tidying after this one.
+ */
+void __wrap_sanityCheckIRSB(void)
+{
+}
+
+IRSB *__wrap_cprop_BB(IRSB *block)
+{
+    return VG_(clo_vex_control).iropt_level > 0 ? block : __real_cprop_BB(block);
+}
+
+void __wrap_do_deadcode_BB(IRSB *block)
+{
+    if (VG_(clo_vex_control).iropt_level == 0)
+        __real_do_deadcode_BB(block);
+}
+
 void instrument_for_fault_handlers(void)
 {
     if (VG_(clo_px_file_backed) == VexRegUpdAllregsAtMemAccess)
