@@ -33,8 +33,7 @@ void instrument_prepare(void)
     if (wants(COST(DR) | COST(DW) | DATA_MODEL_COSTS))
         VG_(clo_vex_control).iropt_level = 0;
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
-    /* Any less, and a load could be moved past the note of a later debt. */
-    VG_(clo_px_file_backed) = VexRegUpdUnwindregsAtMemAccess;
+    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 }
 
 /*

@@ -8,7 +8,7 @@ enum phase {
 
 /* How far a return raises the stack pointer from where it was at the function's entry. */
 #ifdef VGA_amd64
-#define RETURN_STEP sizeof(Addr)
+#define RETURN_STEP 8
 #else
 #define RETURN_STEP 0
 #endif

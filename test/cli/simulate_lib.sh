@@ -42,6 +42,6 @@ build_c() {
 build_32_bit() {
     # shellcheck disable=SC2016
     gcc -m32 -nostdlib -static -x assembler -o loop32 - 2>err <<<'.globl _start; _start:
-        mov $1000, %ecx; 1: dec %ecx; jnz 1b; mov $1, %eax; xor %ebx, %ebx; int $0x80' &&
-        ./loop32 || skip "32-bit programs cannot be built or run here"
+        mov $1000, %ecx; 1: dec %ecx; jnz 1b; mov $1, %eax; xor %ebx, %ebx; int $0x80' || true
+    ./loop32 || skip "32-bit programs cannot be built or run here"
 }

@@ -70,7 +70,7 @@ test_the_command_sees_nothing_of_valgrind() {
 
 test_the_limits_can_be_raised() {
     need_own_tool
-    [ "$(ulimit -Hn)" -ge 4096 ] && [ "$(ulimit -Hs)" = unlimited ] || skip "the hard limits are low"
+    [[ $(ulimit -Hn) -ge 4096 && $(ulimit -Hs) = unlimited ]] || skip "the hard limits are low"
     ulimit -Sn 256 -Ss 8192
     simulate 0 -o counts -c 'ulimit -Sn 4000 && ulimit -Ss 100000 &&
         bash -c "ulimit -Sn; exec 3000>many; deep() { ((\$1)) && deep \$((\$1 - 1)); }; deep 9000; :"'
@@ -99,6 +99,16 @@ test_what_valgrind_cannot_run_runs_natively_and_is_marked() {
     simulate 0 -e instructions -c './loop32 && echo ran'
     expect_match out '^ran$'
     expect_match out 'partial.*32-bit'
+}
+
+test_the_stock_tools_count_where_it_cannot_serve() {
+    need_own_tool
+    need_plain_build "the sanitizers need more address space"
+    run 0 sh -c 'ulimit -v 2000000; pfcount --simulate -e instructions loop-100000'
+    expect_match err 'ulimit -v allows, so cachegrind'
+    expect_equal "$(count_of instructions)" 200004
+    build_32_bit
+    valgrind -q --tool=none ./loop32 || skip "this Valgrind has no 32-bit tools"
     simulate 0 -e instructions ./loop32
     expect_match err '32-bit program, so cachegrind'
     expect_match out '^2004 instructions|^200[0-9] instructions.*a few instructions off'

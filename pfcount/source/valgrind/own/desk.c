@@ -67,10 +67,8 @@ bool desk_open(struct desk *desk, struct error *error)
     desk->our_end = ends[0];
     desk->their_end = ends[1];
     desk->questions = (struct pollfd){.fd = ends[0], .events = POLLIN};
-    if (!is_open) {
-        error_set(error, "cannot share memory with the simulation: %s", strerror(errno));
-        return error_remedy(error, "it needs 2 GiB of address space, though little memory");
-    }
+    if (!is_open)
+        return error_set(error, "cannot share memory with the simulation: %s", strerror(errno));
     post_orders(desk);
     return true;
 }

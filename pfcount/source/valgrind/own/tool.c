@@ -65,6 +65,7 @@ const char *tool_find(const struct source *source, struct error *error)
 {
     const char *path = locate(source->arena);
     struct rlimit file_size = {0};
+    struct rlimit space = {0};
     if (access(path, X_OK) != 0) {
         error_set(error, "pfcount's Valgrind tool is not at %s", path);
         error_remedy(error, "it is built with pfcount, where Valgrind is installed");
@@ -73,6 +74,10 @@ const char *tool_find(const struct source *source, struct error *error)
     if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur != RLIM_INFINITY) {
         error_set(error,
                   "pfcount's Valgrind tool needs a sparse file that is larger than ulimit -f");
+        return NULL;
+    }
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur < 4 * sizeof(struct board_commons)) {
+        error_set(error, "pfcount's Valgrind tool needs more address space than ulimit -v allows");
         return NULL;
     }
     return check_programs(source, error) ? path : NULL;
@@ -102,14 +107,15 @@ static const char *const *command_line(struct arena *arena, const struct simulat
                                        const struct tool_run *run, const char *program,
                                        const char *const *command)
 {
-    static const char *const always[] = {
-        "--tool=pfcount",   "--trace-children=yes", "--default-suppressions=no",
-        "--fair-sched=yes", "--sanity-level=0",     RESUME_OPTION "0"};
+    static const char *const always[] = {"--tool=pfcount", "--trace-children=yes",
+                                         "--default-suppressions=no", "--fair-sched=yes",
+                                         "--sanity-level=0"};
     struct strings words = conditions_options(
         arena,
         run->copy < 0 ? simulation->program : arena_printf(arena, "/proc/self/fd/%d", run->copy));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         strings_add(arena, &words, always[i]);
+    strings_add(arena, &words, RESUME_OPTION "0");
     strings_printf(arena, &words, BOARD_OPTION "%d", run->desk.board);
     strings_printf(arena, &words, DESK_OPTION "%d", run->desk.their_end);
     strings_printf(arena, &words, LOG_OPTION "%d", run->log);
