@@ -1,6 +1,6 @@
 #include "simulator/tasks.h"
 
-enum phase {
+enum task_phase {
     PHASE_WAITING,
     PHASE_COUNTING,
     PHASE_DONE,
@@ -53,7 +53,7 @@ static void resume_task(void)
         leaving_sp = threads[running].return_sp;
 }
 
-static void enter_phase(enum phase phase)
+static void enter_phase(enum task_phase phase)
 {
     pause_task();
     tasks_current()->phase = phase;

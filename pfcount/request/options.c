@@ -62,7 +62,7 @@ const struct option_info options[] = {
 
     {"outfile", OPT_OUTFILE, "o", "FILE", "write to FILE; %h host, %p pid, %r rank", "Output"},
     {"append", OPT_APPEND, "", NULL, "add to FILE", NULL},
-    {"format", OPT_FORMAT, "", "FORMAT", "text, csv, json, jsonl, markdown, callgrind", NULL},
+    {"format", OPT_FORMAT, "", "FORMAT", "csv, json, jsonl, markdown or callgrind", NULL},
     {"field-separator", OPT_SEPARATOR, "x", "SEP", "the columns of perf stat -x", NULL},
     {"us-counter-format", OPT_US_FORMAT, "", NULL, "print 1,024", NULL},
     {"eu-counter-format", OPT_EU_FORMAT, "", NULL, "print 1.024", NULL},

@@ -9,9 +9,14 @@ bool judge_ahead(struct result *pending, const struct result *baseline, struct g
                  struct error *error)
 {
     struct matchup matchup;
-    return (!baseline && rules.limits.count == 0) ||
-           (matchup_make(&matchup, pending->arena, pending, baseline, error) &&
-            (rules.limits.count == 0 || gate_check(&matchup, rules, error)));
+    if (!baseline && rules.limits.count == 0)
+        return true;
+    if (!matchup_make(&matchup, pending->arena, pending, baseline, error))
+        return false;
+    if (rules.limits.count > 0)
+        return gate_check(&matchup, rules, error);
+    return result_has_source(pending, matchup.reference->source) ||
+           reconcile_check(&matchup, error);
 }
 
 static void note_flaws(const struct matchup *matchup)

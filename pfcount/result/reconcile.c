@@ -166,7 +166,7 @@ static void reconcile_case(struct reconciler *reconciler, size_t ours, size_t th
     }
 }
 
-bool reconcile_result(const struct matchup *matchup, struct error *error)
+static struct reconciler reconciler_new(const struct matchup *matchup)
 {
     struct result *result = matchup->result;
     const struct result *baseline = matchup->reference;
@@ -177,22 +177,48 @@ bool reconcile_result(const struct matchup *matchup, struct error *error)
         .hardware = result_is_hardware ? result : baseline,
         .simulator = result_is_hardware ? baseline : result,
     };
+    const char *model =
+        reconciler.hardware->model ? reconciler.hardware->model : reconciler.simulator->model;
+    reconciler.model = model ? cpu_model_named(model) : NULL;
+    return reconciler;
+}
+
+static bool refuse_strangers(const struct matchup *matchup, struct error *error)
+{
+    error_set(error, "no event of the %s baseline corresponds to one of this %s result",
+              matchup->reference->source, matchup->result->source);
+    return error_remedy(error, "count the same events in both, such as instructions");
+}
+
+bool reconcile_check(const struct matchup *matchup, struct error *error)
+{
+    struct reconciler reconciler = reconciler_new(matchup);
+    const struct measures *ours = &matchup->result->measures;
+    const struct measures *theirs = &matchup->reference->measures;
+    struct numbering meanings = {.arena = reconciler.arena};
+    for (size_t i = 0; i < theirs->count; i++)
+        numbering_add(&meanings, key_of_text(meaning_of(&reconciler, theirs->items[i])));
+    for (size_t i = 0; i < ours->count; i++)
+        if (numbering_find(&meanings, key_of_text(meaning_of(&reconciler, ours->items[i]))) !=
+            NO_NUMBER)
+            return true;
+    return refuse_strangers(matchup, error);
+}
+
+bool reconcile_result(const struct matchup *matchup, struct error *error)
+{
+    struct result *result = matchup->result;
+    const struct result *baseline = matchup->reference;
+    struct reconciler reconciler = reconciler_new(matchup);
     if (is_simulator(baseline) == is_simulator(result))
         notes_add(result->notes,
                   "the %s baseline stands for the hardware, and the %s result for "
                   "the simulator",
                   baseline->source, result->source);
-    const char *model =
-        reconciler.hardware->model ? reconciler.hardware->model : reconciler.simulator->model;
-    reconciler.model = model ? cpu_model_named(model) : NULL;
     reconciler.hardware_rows = aggregate_places(result->arena, reconciler.hardware);
     reconciler.simulator_rows = aggregate_places(result->arena, reconciler.simulator);
     for (size_t i = 0; i < result_cases(result); i++)
         if (!matchup->flaws[i])
             reconcile_case(&reconciler, i, matchup->cases[i]);
-    if (result->gap_count > 0 || matchup->flaw)
-        return true;
-    error_set(error, "no event of the %s baseline corresponds to one of this %s result",
-              baseline->source, result->source);
-    return error_remedy(error, "count the same events in both, such as instructions");
+    return result->gap_count > 0 || matchup->flaw || refuse_strangers(matchup, error);
 }

@@ -186,4 +186,13 @@ test_tasks_are_compared_by_program() {
     expect_json '[.comparisons[] | select(.gate == "failed").at] == [{task: "pages"}]'
 }
 
+test_a_baseline_of_another_source_must_have_an_event_in_common() {
+    need_own_tool
+    save -e page-faults,mem:hit0:x hits threads 0 7
+    run 125 pfcount --simulate -e instructions --baseline base.json touch ran
+    [ ! -e ran ] || fail "the command ran"
+    run 0 pfcount --simulate --format json -e mem:hit0:x --baseline base.json hits threads 0 7
+    expect_json '.gaps | map([.hardware, .simulated]) == [[7, 7]]'
+}
+
 run_tests "$@"

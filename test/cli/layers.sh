@@ -26,7 +26,7 @@ test_includes_point_one_way() {
 }
 
 test_wrong_includes_are_found() {
-    mkdir -p simulator arch base libevents pfcount simulator/{plan,source}
+    mkdir -p simulator arch base libevents pfcount/{plan,source}
     echo '#include "arch/a.h"' | tee arch/same.c libevents/down.c >base/up.c
     printf '#include "%s"\n' pfcount/source/a.h pfcount/cmd.h a.h base/../arch/a.h >pfcount/plan/b.h
     bad_includes . >out

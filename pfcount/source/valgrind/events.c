@@ -125,6 +125,9 @@ bool events_select(struct source *source, struct simulation *simulation, struct 
     for (size_t i = 0; i < measures->count; i++) {
         simulation->costs_of[i] = picks[i] == NOT_OFFERED ? 0 : repertoire.costs[picks[i]];
         simulation->costs |= simulation->costs_of[i];
+        for (size_t hit = 0; hit < repertoire.hits.count; hit++)
+            if (simulation->costs_of[i] == 1U << (COST_FIRST_HIT + hit))
+                measures->items[i]->canonical = repertoire.hits.items[hit].canonical;
     }
     if (triggers_entry(triggers) && !(simulation->costs & COST(CALLS))) {
         simulation->costs |= simulation->costs_of[measures->count] = COST(CALLS);
