@@ -116,7 +116,7 @@ struct board_commons {
     uint32_t is_full;
     uint32_t marks_reached;
     _Alignas(64) struct board_task tasks[BOARD_MOST_TASKS];
-    _Alignas(BOARD_PAGE) char library[BOARD_LIBRARY_BYTES];
+    char library[BOARD_LIBRARY_BYTES];
 };
 
 enum {
@@ -137,7 +137,7 @@ struct board_slate {
 
 static inline uint64_t board_slate_offset(uint64_t slate_size, uint32_t process)
 {
-    return sizeof(struct board_commons) + slate_size * process;
+    return (sizeof(struct board_commons) / BOARD_PAGE + 1) * BOARD_PAGE + slate_size * process;
 }
 
 /* The descriptors that the tool inherits, as the options that name them. */
