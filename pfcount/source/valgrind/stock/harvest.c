@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -22,7 +21,8 @@ enum {
 
 static const char unseen_fork[] = "Valgrind missed a fork, so work may be doubled or lost";
 static const char unseen_exec[] = "Valgrind missed an exec, so the work before it is lost";
-static const char no_profile[] = "a process left no counts, as after SIGKILL or a direct exec";
+static const char no_profile[] =
+    "a process left no counts, as after SIGKILL, a direct exec or a drop of privileges";
 static const char damaged[] = "some of Valgrind's counts were lost or damaged";
 
 enum file_kind {
@@ -68,9 +68,6 @@ bool harvest_start(struct harvest *harvest, struct arena *arena, const struct se
     *harvest = (struct harvest){
         .arena = arena, .setup = setup, .notes = notes, .watch = -1, .programs.arena = arena};
     harvest->folder = make_folder(arena, error);
-    /* A descendant that drops its privileges must still be able to write there. */
-    if (harvest->folder && geteuid() == 0 && setup->by_callgrind)
-        chmod(harvest->folder, S_ISVTX | S_IRWXU | S_IWGRP | S_IXGRP | S_IWOTH | S_IXOTH);
     if (!harvest->folder || !setup->by_callgrind)
         return harvest->folder != NULL;
     harvest->watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
