@@ -15,7 +15,7 @@ AS_IF([test $have_simulator = yes],
 -fno-stack-protector -fno-builtin -fno-strict-aliasing -fno-pie -U_FORTIFY_SOURCE \
 -DVGA_$valgrind_arch=1 -DVGO_linux=1 -DVGP_${valgrind_arch}_linux=1 \
 -DVGPV_${valgrind_arch}_linux_vanilla=1"
-   SIMULATOR_LDFLAGS="-static -no-pie -nodefaultlibs -nostartfiles -u _start -s \
+   SIMULATOR_LDFLAGS="-static -nodefaultlibs -nostartfiles -u _start -s \
 -Wl,--build-id=none,-Ttext-segment=`$PKG_CONFIG --variable=valt_load_address valgrind` \
 -Wl,--wrap=vgPlain_getenv,--wrap=vgPlain_mkstemp,--wrap=vgPlain_unlink \
 -Wl,--wrap=sanityCheckIRSB,--wrap=cprop_BB,--wrap=do_deadcode_BB \
