@@ -6,6 +6,7 @@
 unset MAKEFLAGS MAKELEVEL MFLAGS TESTS
 
 INSTALLED='bin/pfcount
+libexec/pfcount/pfcount-valgrind-1
 share/bash-completion/completions/pfcount
 share/man/man1/pfcount.1
 share/man/man5/pfcount-formats.5
@@ -28,6 +29,8 @@ expect_install_to_outlive_the_checkout() {
     run 0 prefix/bin/pfcount -e page-faults -m cpus-used true
     expect_between "$(count_of page-faults)" 10 10000
     expect_between "$(count_of cpus-used)" 0 2
+    run 0 prefix/bin/pfcount --simulate --format json true
+    expect_json '.simulator.tool == "pfcount"'
 }
 
 expect_destdir_to_install_and_uninstall() {

@@ -129,8 +129,8 @@ void grids_add_moves(struct grids *grids, struct arena *arena, const struct repo
     };
     const struct result *result = report->result;
     struct grid *grid = NULL;
-    for (const struct move *move = result->moves; move < result->moves + result->move_count;
-         move++) {
+    for (size_t i = 0; i < result->move_count; i++) {
+        const struct move *move = &result->moves[i];
         if (!grid || move->case_index != move[-1].case_index ||
             strcmp(move->event, move[-1].event) != 0) {
             grid = begin_grid(grids, arena, result, move->case_index, "Functions that moved most");

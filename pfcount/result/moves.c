@@ -114,7 +114,8 @@ static void find_in_case(const struct matchup *matchup, size_t case_index)
     gather(&finder, matchup, case_index);
     if (finder.count > 0)
         qsort(finder.moves, finder.count, sizeof *finder.moves, by_event_and_size);
-    for (struct move *move = finder.moves; move < finder.moves + finder.count; move++) {
+    for (size_t i = 0; i < finder.count; i++) {
+        struct move *move = &finder.moves[i];
         if (move_change(move) == 0)
             continue;
         move->case_index = case_index;
