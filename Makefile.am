@@ -3,7 +3,8 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wframe-larger-than=16384 $(WERROR)
 COMMON_CFLAGS = -std=gnu11 $(LINK_MODE_CFLAGS) $(SANITIZER_FLAGS)
 
-AM_CPPFLAGS = -include config.h -I$(srcdir) -DSIMULATOR_FOLDER='"$(pkglibexecdir)"'
+AM_CPPFLAGS = -include config.h -I$(srcdir) -DSIMULATOR_FOLDER='"$(pkglibexecdir)"' \
+	-DTABLES_FOLDER='"$(pkgdatadir)"'
 AM_CFLAGS = $(COMMON_CFLAGS) $(WARNINGS)
 ARFLAGS = cr
 

@@ -15,6 +15,7 @@ struct cpu_identity {
     const char *vendor;
     uint64_t family;
     uint64_t model;
+    uint64_t stepping;
 };
 
 struct unit_mask {
@@ -45,6 +46,7 @@ struct generic_meaning {
 struct event_info {
     const char *name;
     const char *pmu;
+    const char *vendor_unit; /* For an event of a vendor's table, the PMU that counts it. */
     const char *description;
     bool has_code; /* 0 is a code like any other. */
     uint64_t code;
@@ -75,6 +77,11 @@ struct event_limits {
     uint64_t filter_value;
     /* Registers that the event needs for itself, or NULL. */
     const char *registers[2];
+    /* Something of which its pool has several, but not without end. `name` may be NULL. */
+    struct quota {
+        const char *name;
+        unsigned needed, available;
+    } quota;
 };
 
 /* Every list ends with a zeroed item, and every pointer but the first two may be NULL. */
@@ -91,6 +98,7 @@ struct cpu_model {
     /* libpfm4's name for the core PMU, and how its names for the uncore boxes begin. */
     const char *libpfm_core;
     const char *libpfm_uncore;
+    const char *vendor_table; /* Its folder among the vendors' tables, or a CPU's identifier. */
     /* What libpfm4 puts before the names that the vendor's manual uses. */
     const char *libpfm_event_prefix;
     /* Used where libpfm4 has no core table. The shifts place code and mask in a config. */

@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* For qsort. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 #define PRINTF_LIKE(format_index, first_argument)                                                  \
     __attribute__((format(printf, format_index, first_argument)))
 

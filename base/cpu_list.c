@@ -89,3 +89,21 @@ struct cpu_list cpu_list_allowed(struct arena *arena)
             *ARENA_PUSH(arena, list.cpus, list.count) = (int)cpu;
     return list;
 }
+
+bool cpu_lists_meet(const struct cpu_list *a, const struct cpu_list *b)
+{
+    for (size_t i = 0; i < a->count; i++)
+        if (cpu_list_has(b, a->cpus[i]))
+            return true;
+    return false;
+}
+
+struct cpu_list cpu_lists_join(struct arena *arena, const struct cpu_list *a,
+                               const struct cpu_list *b)
+{
+    struct cpu_list both = {0};
+    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+        if (cpu_list_has(a, cpu) || cpu_list_has(b, cpu))
+            *ARENA_PUSH(arena, both.cpus, both.count) = cpu;
+    return both;
+}

@@ -19,3 +19,7 @@ const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);
 bool cpu_list_pin(const struct cpu_list *list);
 /* The CPUs that the calling task may run on. */
 struct cpu_list cpu_list_allowed(struct arena *arena);
+
+bool cpu_lists_meet(const struct cpu_list *a, const struct cpu_list *b);
+struct cpu_list cpu_lists_join(struct arena *arena, const struct cpu_list *a,
+                               const struct cpu_list *b);

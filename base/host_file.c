@@ -1,7 +1,10 @@
 #include "base/host_file.h"
 
 #include <dirent.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -78,4 +81,10 @@ bool folder_list(struct arena *arena, const char *path, struct strings *list)
     }
     free(entries);
     return count >= 0;
+}
+
+const char *own_folder(struct arena *arena)
+{
+    char *path = arena_alloc(arena, PATH_MAX, 1);
+    return readlink("/proc/self/exe", path, PATH_MAX - 1) > 0 ? dirname(path) : NULL;
 }

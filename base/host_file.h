@@ -20,3 +20,6 @@ bool host_list(struct arena *arena, struct strings *list, const char *format, ..
 
 /* Like host_read, but never from the copy: running processes are always the real ones. */
 char *process_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The folder that holds this program; NULL if /proc does not tell. */
+const char *own_folder(struct arena *arena);

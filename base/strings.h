@@ -14,3 +14,11 @@ void strings_printf(struct arena *arena, struct strings *list, const char *forma
     PRINTF_LIKE(3, 4);
 
 char *strings_join(struct arena *arena, struct strings list, const char *separator);
+
+/* Ignores letter case, and gives the list's own spelling; or NULL. */
+const char *strings_find(struct strings list, const char *text);
+
+/* Copies of the parts of `text` between any of the separators, trimmed; empty ones are left out. */
+struct strings strings_split(struct arena *arena, const char *text, const char *separators);
+
+void strings_sort(struct strings *list);

@@ -6,18 +6,24 @@
 #include "libevents/libpfm.h"
 #include "libevents/sysfs.h"
 #include "libevents/tracefs.h"
+#include "libevents/vendor/provider.h"
 
 bool shelf_open(struct arena *arena, const struct cpu_model *model, const char *name,
                 struct shelf *shelf, struct error *error)
 {
     const char *colons = strstr(name, "::");
     if (!colons) {
-        *shelf = (struct shelf){name, model ? model->name : NULL, tables_of(arena, model)};
+        *shelf =
+            (struct shelf){name, model ? model->name : NULL, tables_of(arena, model), model, true};
         return true;
     }
     const char *pmu = arena_strndup(arena, name, (size_t)(colons - name));
-    *shelf = (struct shelf){colons + 2, pmu, tables_named(arena, pmu, error)};
-    return shelf->tables.count > 0;
+    *shelf = (struct shelf){colons + 2, pmu, tables_named(arena, pmu, error), model, false};
+    if (shelf->tables.count > 0)
+        return true;
+    shelf->model = chip_model(arena, pmu);
+    shelf->has_vendors = true;
+    return shelf->model != NULL;
 }
 
 /* A fallback repeats names that are listed already. Only ix86arch is ever a host's sole table. */
@@ -31,6 +37,8 @@ struct entries catalog_list(struct arena *arena, const struct shelf *shelf)
     struct entries entries = {0};
     if (!shelf->pmu)
         generic_list(arena, &entries);
+    if (shelf->has_vendors && chip_of(shelf->model))
+        vendor_list(arena, chip_of(shelf->model), &entries);
     for (size_t i = 0; i < shelf->tables.count; i++) {
         const struct table *table = &shelf->tables.items[i];
         if (!is_repeat(shelf, table))
@@ -60,7 +68,7 @@ const char *catalog_nearest(struct arena *arena, const struct shelf *shelf)
     if (shelf->pmu)
         generic_list(arena, &entries);
     for (size_t i = 0; i < entries.count; i++)
-        offer_entry(strchr(entries.items[i].info.name, ':') ? &whole : &head, &entries.items[i]);
+        offer_entry(strpbrk(entries.items[i].info.name, ":.") ? &whole : &head, &entries.items[i]);
     generic_offer_aliases(&head);
     if (whole.best[0] && (!head.best[0] || whole.distance <= head.distance))
         return arena_strdup(arena, whole.best);

@@ -8,6 +8,8 @@ struct shelf {
     const char *name; /* Without "pmu::". */
     const char *pmu;  /* NULL for this host. */
     struct tables tables;
+    const struct cpu_model *model; /* NULL for this host. */
+    bool has_vendors;              /* The model's vendor's table is on it too. */
 };
 
 /* Gives false if "pmu::" is unknown. `model` is that of --pmu, or NULL. */

@@ -1,8 +1,10 @@
 #include "libevents/devices.h"
 
+#include <linux/perf_event.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "arch/generations.h"
 #include "base/text.h"
 
 /* Holds what is read once, for the life of the process. */
@@ -39,16 +41,19 @@ struct strings devices_named(struct arena *arena, const char *name)
     return found;
 }
 
-static bool has_file(struct arena *arena, const char *device, const char *file)
+bool device_has(const char *device, const char *file)
 {
-    return access(host_path(arena, DEVICES "/%s/%s", device, file), F_OK) == 0;
+    struct arena scratch = {0};
+    bool has = access(host_path(&scratch, DEVICES "/%s/%s", device, file), F_OK) == 0;
+    arena_release(&scratch);
+    return has;
 }
 
-enum event_kind device_kind(struct arena *arena, const char *device)
+enum event_kind device_kind(const char *device)
 {
-    if (text_same(device, "cpu") || text_same(device, "cpum_cf") || has_file(arena, device, "cpus"))
+    if (text_same(device, "cpu") || text_same(device, "cpum_cf") || device_has(device, "cpus"))
         return EVENT_CORE;
-    return has_file(arena, device, "cpumask") ? EVENT_UNCORE : EVENT_OTHER_PMU;
+    return device_has(device, "cpumask") ? EVENT_UNCORE : EVENT_OTHER_PMU;
 }
 
 static bool read_cpus(struct arena *arena, enum event_kind kind, struct encoding *encoding,
@@ -73,6 +78,12 @@ static bool read_type(struct arena *arena, struct encoding *encoding, struct err
     return true;
 }
 
+bool device_place(struct arena *arena, enum event_kind kind, struct encoding *encoding,
+                  struct error *error)
+{
+    return read_type(arena, encoding, error) && read_cpus(arena, kind, encoding, error);
+}
+
 bool devices_spread(struct arena *arena, const struct strings *devices, struct event *event,
                     struct error *error)
 {
@@ -83,10 +94,18 @@ bool devices_spread(struct arena *arena, const struct strings *devices, struct e
         struct encoding *encoding = &event->encodings[i];
         *encoding = pattern;
         encoding->device = devices->items[i];
-        if (!read_type(arena, encoding, error) || !read_cpus(arena, event->kind, encoding, error))
+        if (!device_place(arena, event->kind, encoding, error))
             return false;
     }
     return true;
+}
+
+struct cpu_list device_cpus(struct arena *arena, const char *device)
+{
+    const char *text = host_read(arena, DEVICES "/%s/cpus", device);
+    struct cpu_list cpus = {0};
+    struct error unused;
+    return text && cpu_list_parse(arena, text, &cpus, &unused) ? cpus : (struct cpu_list){0};
 }
 
 /* A core PMU whose CPUs are all offline has nothing to count. */
@@ -94,31 +113,66 @@ static bool is_working_core_pmu(const char *device)
 {
     if (!text_begins(device, "cpu_") && !text_begins(device, "armv") &&
         !text_begins(device, "apple_"))
-        return false;
-    const char *cpus = host_read(&lasting, DEVICES "/%s/cpus", device);
-    return cpus && *cpus;
+        return text_same(device, "cpum_cf");
+    return device_cpus(&lasting, device).count > 0;
 }
 
-static struct strings find_hybrid(void)
+static struct strings find_cores(void)
 {
     struct strings cores = {0};
-    if (has_file(&lasting, "cpu", "type"))
+    if (device_has("cpu", "type")) {
+        strings_add(&lasting, &cores, "cpu");
         return cores;
+    }
     const struct strings *all = devices_all();
     for (size_t i = 0; i < all->count; i++)
         if (is_working_core_pmu(all->items[i]))
-            *ARENA_PUSH(&lasting, cores.items, cores.count) = all->items[i];
-    return cores.count > 1 ? cores : (struct strings){0};
+            strings_add(&lasting, &cores, all->items[i]);
+    return cores;
 }
 
-const struct strings *devices_hybrid(void)
+const struct strings *devices_of_cores(void)
 {
     static struct strings cores;
     static bool known;
     if (!known)
-        cores = find_hybrid();
+        cores = find_cores();
     known = true;
     return &cores;
+}
+
+const struct strings *devices_hybrid(void)
+{
+    static const struct strings none;
+    return devices_of_cores()->count > 1 ? devices_of_cores() : &none;
+}
+
+static bool lists_code(struct arena *arena, const char *device, uint64_t code)
+{
+    struct strings events;
+    host_list(arena, &events, DEVICES "/%s/events", device);
+    for (size_t i = 0; i < events.count; i++) {
+        const char *terms = host_read(arena, DEVICES "/%s/events/%s", device, events.items[i]);
+        uint64_t listed = 0;
+        if (terms && text_begins(terms, "event=") &&
+            text_to_u64(terms + strlen("event="), &listed) && listed == code)
+            return true;
+    }
+    return events.count == 0;
+}
+
+bool device_lacks(const struct encoding *encoding)
+{
+    if (encoding->type < PERF_TYPE_RAW || !arm_code_is_listed(encoding->config))
+        return false;
+    const struct strings *cores = devices_of_cores();
+    const char *device = encoding->device || cores->count != 1 ? encoding->device : cores->items[0];
+    if (!device || !text_begins(device, "armv") || text_begins(device, "armv7"))
+        return false;
+    struct arena scratch = {0};
+    bool is_listed = lists_code(&scratch, device, encoding->config);
+    arena_release(&scratch);
+    return !is_listed;
 }
 
 void device_limit_boxes(struct arena *arena, const struct cpu_model *model, struct event *event)

@@ -5,24 +5,43 @@
 
 #include "libevents/breakpoint.h"
 #include "libevents/catalog.h"
+#include "libevents/numeric.h"
+#include "libevents/perf_terms.h"
 #include "libevents/raw.h"
+#include "libevents/slots.h"
 #include "libevents/sysfs.h"
 #include "libevents/tabled.h"
+#include "libevents/termed.h"
 #include "libevents/tracefs.h"
+#include "libevents/unknown.h"
+#include "libevents/vendor/index.h"
+#include "libevents/vendor/provider.h"
+
+static enum resolution resolve_on_paper(const struct query *query, const struct chip *paper,
+                                        const char *terms)
+{
+    return termed_resolve(query, paper, chip_devices(query->arena, paper), terms);
+}
 
 static enum resolution resolve_generic(const struct query *query,
                                        const struct generic_event *generic)
 {
-    const struct table *foreign =
-        generic->kind == EVENT_CORE ? tabled_foreign_core(query->arena, query->model) : NULL;
-    return foreign ? tabled_resolve_generic(query, foreign, generic)
-                   : generic_resolve(query, generic);
+    if (generic->kind != EVENT_CORE)
+        return generic_resolve(query, generic);
+    const struct table *foreign = tabled_foreign_core(query->arena, query->model);
+    if (foreign)
+        return tabled_resolve_generic(query, foreign, generic);
+    const struct chip *paper = chip_on_paper(query->model);
+    return paper ? resolve_on_paper(query, paper, generic->name) : generic_resolve(query, generic);
 }
 
 static enum resolution resolve_raw(const struct query *query)
 {
-    enum resolution resolution = raw_resolve(query);
     const struct table *foreign = tabled_foreign_core(query->arena, query->model);
+    const struct chip *paper = foreign ? NULL : chip_on_paper(query->model);
+    if (paper)
+        return resolve_on_paper(query, paper, query->name);
+    enum resolution resolution = raw_resolve(query);
     if (resolution == RESOLVED && foreign)
         tabled_set_foreign(foreign, &query->events->items[query->events->count - 1]);
     return resolution;
@@ -40,52 +59,22 @@ static bool explain_modifier(const struct query *query)
     return true;
 }
 
-/* Tracepoints are named in lower case. Vendors write their events, or at least masks, in upper. */
-static bool reads_like_tracepoint(const char *name)
+/* What libpfm4 lacks or cannot encode may be the vendor's event, spelt in libpfm4's way. */
+static enum resolution resolve_shelved(const struct query *query, const struct shelf *shelf,
+                                       bool *is_known)
 {
-    return tracefs_claims(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-}
-
-static bool explain_elsewhere(const struct query *query, const struct shelf *shelf)
-{
-    struct tables all = tables_all(query->arena);
-    struct matches matches = matches_find(query->arena, &all, shelf->name);
-    if (matches.count == 0)
-        return false;
-    /* The tracepoints of "dev" are not AMD's event DEV. */
-    struct error unused;
-    if (reads_like_tracepoint(query->name) && !match_check(query->arena, matches.items, &unused))
-        return false;
-    error_set(query->error, "an event of %s, not of %s", matches_owners(query->arena, &matches),
-              shelf->pmu ? shelf->pmu : "this CPU");
-    error_remedy(query->error, "--pmu %s can look it up, plan it or replay it",
-                 table_owner(matches.items[0].entry.table));
-    return true;
-}
-
-/* `tracefs` is what came of taking the name for a tracepoint, with its cause in the error. */
-static enum resolution explain_unknown(const struct query *query, const struct shelf *shelf,
-                                       enum resolution tracefs)
-{
-    if (explain_elsewhere(query, shelf))
-        return RESOLVE_UNSUPPORTED;
-    bool is_tracepoint = reads_like_tracepoint(query->name);
-    if (is_tracepoint && (tracefs != RESOLVE_INVALID || strpbrk(query->name, "*?[")))
-        return tracefs;
-    const char *nearest = catalog_nearest(query->arena, shelf);
-    struct match match;
-    if (!nearest && match_find_prefix(query->arena, &shelf->tables, shelf->name, &match))
-        return tabled_resolve(query, &(struct matches){&match, 1});
-    if (!nearest && tracefs != RESOLVE_INVALID)
-        return tracefs;
-    error_set(query->error, "unknown %s", is_tracepoint ? "tracepoint" : "event");
-    if (nearest)
-        error_remedy(query->error, "did you mean %s?", nearest);
-    else if (shelf->pmu)
-        error_remedy(query->error, "pfcount --pmu %s -l lists its events", shelf->pmu);
-    else
-        error_remedy(query->error, "pfcount -l lists the events");
-    return RESOLVE_INVALID;
+    struct matches matches = matches_find(query->arena, &shelf->tables, shelf->name);
+    enum resolution resolution =
+        matches.count > 0 ? tabled_resolve(query, &matches) : RESOLVE_INVALID;
+    struct query vendors = *query;
+    struct vendor_match match;
+    vendors.name = shelf->name;
+    vendors.model = shelf->model;
+    *is_known = true;
+    if (resolution == RESOLVE_INVALID && shelf->has_vendors && vendor_find(&vendors, true, &match))
+        return vendor_resolve(&vendors, &match);
+    *is_known = matches.count > 0;
+    return resolution;
 }
 
 static enum resolution resolve_named(const struct query *query)
@@ -96,29 +85,56 @@ static enum resolution resolve_named(const struct query *query)
         return RESOLVED;
     if (explain_modifier(query))
         return RESOLVE_INVALID;
+    struct vendor_match match;
+    if (vendor_find(query, false, &match))
+        return vendor_resolve(query, &match);
     struct shelf shelf;
     if (!shelf_open(query->arena, query->model, query->name, &shelf, query->error))
         return RESOLVE_INVALID;
-    struct matches matches = matches_find(query->arena, &shelf.tables, shelf.name);
-    if (matches.count > 0)
-        return tabled_resolve(query, &matches);
-    struct query spelt_out = *query;
-    spelt_out.name = shelf.pmu ? NULL : sysfs_spell_out(query->arena, query->name);
-    return spelt_out.name ? sysfs_resolve(&spelt_out) : explain_unknown(query, &shelf, tracefs);
+    bool is_known = false;
+    enum resolution resolution = resolve_shelved(query, &shelf, &is_known);
+    if (is_known)
+        return resolution;
+    struct strings owners = sysfs_owners(query, query->name);
+    return owners.count > 0 ? sysfs_resolve_bare(query, owners, query->name, "")
+                            : unknown_explain(query, &shelf, tracefs);
 }
 
-static enum resolution resolve(const struct query *query)
+static enum resolution resolve(struct query query)
 {
     struct generic_event generic;
-    if (query_levels(query) == 0)
-        return query_fail(query, RESOLVE_INVALID, "no level is left to count at");
-    if (generic_by_name(query->name, &generic))
-        return resolve_generic(query, &generic);
-    if (raw_claims(query->name))
-        return resolve_raw(query);
-    if (breakpoint_claims(query->name))
-        return breakpoint_resolve(query);
-    return sysfs_claims(query->name) ? sysfs_resolve(query) : resolve_named(query);
+    if (!perf_terms_take(&query))
+        return RESOLVE_INVALID;
+    if (query_levels(&query) == 0)
+        return query_fail(&query, RESOLVE_INVALID, "no level is left to count at");
+    if (query.modifiers.wants_latency)
+        return query_fail(&query, RESOLVE_INVALID,
+                          "R asks for a latency, which only sampling can measure");
+    if (numeric_claims(query.name))
+        query.name = numeric_spell_out(&query);
+    if (!query.name)
+        return RESOLVE_INVALID;
+    if (generic_by_name(query.name, &generic))
+        return resolve_generic(&query, &generic);
+    if (raw_claims(query.name))
+        return resolve_raw(&query);
+    if (breakpoint_claims(query.name))
+        return breakpoint_resolve(&query);
+    return sysfs_claims(query.name) ? sysfs_resolve(&query) : resolve_named(&query);
+}
+
+/* The first error stands unless the name is good without perf's letters. */
+static enum resolution resolve_without_letters(struct query query, enum resolution first)
+{
+    struct error *error = query.error;
+    struct error second = {0};
+    query.name = modifiers_strip_last(query.arena, query.name, &query.modifiers);
+    query.error = &second;
+    enum resolution resolution = query.name ? resolve(query) : RESOLVE_INVALID;
+    if (resolution == RESOLVE_INVALID && !query.modifiers.wants_latency)
+        return first;
+    *error = second;
+    return resolution;
 }
 
 enum resolution event_resolve(struct arena *arena, const struct event_spec *spec,
@@ -127,10 +143,20 @@ enum resolution event_resolve(struct arena *arena, const struct event_spec *spec
 {
     struct query query = query_make(arena, spec, model, events, error);
     size_t count = events->count;
-    enum resolution resolution = resolve(&query);
+    enum resolution resolution = resolve(query);
+    if (resolution != RESOLVED) {
+        events->count = count;
+        resolution = resolve_without_letters(query, resolution);
+    }
+    if (!index_is_sound(error))
+        resolution = RESOLVE_INVALID;
     if (resolution != RESOLVED) {
         events->count = count;
         error_context(error, "%s", spec->name);
     }
+    const struct chip *paper = chip_on_paper(query.model);
+    for (size_t i = count; i < events->count; i++)
+        if (!events->items[i].foreign_model || paper)
+            slots_recognise(&events->items[i], paper);
     return resolution;
 }

@@ -35,6 +35,8 @@ struct encoding {
     uint32_t breakpoint_type;
     /* An uncore box's cpumask, or the CPUs of a hybrid core PMU; otherwise empty. */
     struct cpu_list cpus;
+    /* Intel's top-down events open only in a group that `slots` leads. */
+    bool is_slots, needs_slots;
 };
 
 struct event {
@@ -50,15 +52,25 @@ struct event {
     bool ignores_levels; /* Its count is the same at any levels that see it at all. */
     bool is_labelled;    /* A name= term gave `name`. */
     bool exclude_guest, exclude_host;
-    const char *unit; /* NULL for a plain count. */
-    double scale;     /* Units per count; 1 unless sysfs says otherwise. */
+    bool is_host_only; /* Unasked: its PMU can do no other. */
+    bool is_pinned, is_exclusive;
+    bool is_weak; /* Its group may fall apart if it does not fit. */
+    bool leaves_out_idle;
+    bool is_gauge; /* It reads as a level, not as a running total. */
+    /* The CPUs of the kinds of core that lack it, although its name covers them. */
+    struct cpu_list uncovered;
+    const struct event *original; /* If it is a copy, made to count in a second group. */
+    const char *doubt;            /* Why its counts are only approximate; or NULL. */
+    const char *unit;             /* NULL for a plain count. */
+    double scale;                 /* Units per count; 1 unless sysfs says otherwise. */
     /* The CPU that the event belongs to, if that is not this host's. It must never be opened. */
     const char *foreign_model;
     /* For mem:SYMBOL, whose address is known only once the program is loaded; otherwise NULL. */
     const char *symbol;
     bool has_symbols_length; /* None was typed, so it watches as much of the symbol as it can. */
     struct event_limits limits;
-    struct notes notes; /* The model's errata and caveats. */
+    const struct event_info *info; /* For one that terms encode; otherwise NULL. */
+    struct notes notes;            /* The model's errata and caveats. */
 };
 
 struct events {
@@ -68,6 +80,9 @@ struct events {
 
 /* The model that --pmu names, or NULL. A libpfm4 PMU without a model of ours gets a plain one. */
 const struct cpu_model *model_named(struct arena *arena, const char *name, struct error *error);
+
+/* Its name if it is another CPU than this host's; otherwise NULL. `model` may be NULL. */
+const char *model_foreign_name(struct arena *arena, const struct cpu_model *model);
 
 enum resolution {
     RESOLVED,
@@ -83,6 +98,13 @@ enum resolution {
 enum resolution event_resolve(struct arena *arena, const struct event_spec *spec,
                               const struct cpu_model *model, struct events *events,
                               struct error *error);
+
+/* Whether it is counted on only some of a hybrid's kinds of core. */
+bool event_skips_cores(const struct event *event);
+
+/* The `slots` that must lead the event's group. False if it needs none. */
+bool event_leader(struct arena *arena, const struct event *event, struct event *leader);
+bool event_leads(const struct event *leader, const struct event *event);
 
 /* perf's main name for a generic event or its alias, as "branches"; otherwise NULL. No I/O. */
 const char *generic_event_name(const char *name);

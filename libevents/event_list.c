@@ -1,5 +1,6 @@
 #include "libevents/event_list.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -30,13 +31,15 @@ static bool take(struct list_parser *parser, char wanted)
 /* The commas between the slashes of pmu/a=1,b=2/ belong to the name. */
 static size_t word_length(const char *text)
 {
-    size_t length = strcspn(text, ",{}/");
-    if (text[length] != '/')
+    size_t length = strcspn(text, ",{}");
+    const char *open = NULL;
+    const char *close = NULL;
+    if (!memchr(text, '/', length) || !terms_span(text, &open, &close))
         return length;
-    length++;
-    if (!text_begins(text, "mem:"))
-        length += strcspn(text + length, "{}/");
-    return length + strcspn(text + length, ",{}");
+    if (!close ||
+        (memchr(open, '}', (size_t)(close - open)) && !memchr(open, '\'', (size_t)(close - open))))
+        return (size_t)(open - text) + strcspn(open, "{}");
+    return (size_t)(close - text) + strcspn(close, ",{}");
 }
 
 static const char *take_word(struct list_parser *parser)
@@ -96,13 +99,31 @@ static bool parse_group(struct list_parser *parser)
     return !take(parser, ':') || parse_group_modifiers(parser, first);
 }
 
+/* perf lets a group have a name, which nothing shows. */
+static bool take_group_start(struct list_parser *parser)
+{
+    skip_spaces(parser);
+    const char *after = parser->at;
+    while (isalnum((unsigned char)*after) || *after == '_')
+        after++;
+    if (*after == '{')
+        parser->at = after;
+    return take(parser, '{');
+}
+
 bool event_list_parse(struct arena *arena, const char *text, struct event_specs *specs,
                       struct error *error)
 {
     struct list_parser parser = {arena, text, specs, error};
     do {
-        if (!(take(&parser, '{') ? parse_group(&parser) : parse_event(&parser, 0)))
+        if (!(take_group_start(&parser) ? parse_group(&parser) : parse_event(&parser, 0)))
             return false;
     } while (take(&parser, ','));
     return !*parser.at || refuse(&parser, "a comma");
+}
+
+const char *levels_letters(unsigned levels)
+{
+    static const char *const letters[] = {NULL, "u", "k", "uk", "h", "uh", "kh", "ukh"};
+    return letters[levels & LEVEL_ALL];
 }

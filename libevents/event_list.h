@@ -17,6 +17,8 @@ struct event_spec {
     unsigned levels;             /* From -u, -k or --priv-levels; 0 if none. The name's own win. */
     size_t list;                 /* Which -e it came from. */
     bool optional;               /* A default event: left out where it cannot be counted. */
+    bool is_hidden;              /* Only a metric wants it, and its rows are not shown. */
+    bool is_spare;               /* That metric can do without. */
 };
 
 struct event_specs {
@@ -27,3 +29,6 @@ struct event_specs {
 /* Appends the events of `text`, leaving `levels`, `list` and `optional` to the caller. */
 bool event_list_parse(struct arena *arena, const char *text, struct event_specs *specs,
                       struct error *error);
+
+/* As "uk"; NULL for none. */
+const char *levels_letters(unsigned levels);

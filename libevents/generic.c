@@ -68,8 +68,11 @@ bool generic_by_config(uint32_t type, uint64_t config, struct generic_event *eve
         if (event->type == type && event->config == config)
             return true;
     }
-    *event = (struct generic_event){
-        .name = cache_event_name(config), .kind = EVENT_CORE, .type = type, .config = config};
+    *event = (struct generic_event){.name = cache_event_name(config),
+                                    .kind = EVENT_CORE,
+                                    .type = type,
+                                    .config = config,
+                                    .arm_name = cache_event_arm_name(config)};
     return type == PERF_TYPE_HW_CACHE && event->name;
 }
 
@@ -95,12 +98,26 @@ const char *generic_event_name(const char *name)
     return generic_by_name(name, &event) ? event.name : NULL;
 }
 
-/* Before Linux 6.6, an Arm PMU that is picked by its type takes only its own codes. */
-static bool use_arm_code(struct arena *arena, const char *name, struct encoding *encoding)
+static bool use_listed_code(struct arena *arena, const char *name, struct encoding *encoding)
 {
-    const char *terms = host_read(arena, DEVICES "/%s/events/%s", encoding->device, name);
+    const char *terms =
+        name ? host_read(arena, DEVICES "/%s/events/%s", encoding->device, name) : NULL;
     return terms && text_begins(terms, "event=") &&
            text_to_u64(terms + strlen("event="), &encoding->config);
+}
+
+void generic_aim(struct arena *arena, const struct generic_event *generic,
+                 struct encoding *encoding)
+{
+    bool is_hybrid = encoding->cpus.count > 0;
+    /* Before Linux 6.6, an Arm PMU that is picked by its type takes only its own codes. */
+    if (is_hybrid && !text_begins(encoding->device, "cpu_") &&
+        (use_listed_code(arena, generic->arm_name, encoding) ||
+         use_listed_code(arena, generic->name, encoding)))
+        return;
+    encoding->config =
+        generic->config | (is_hybrid ? (uint64_t)encoding->type << PERF_PMU_TYPE_SHIFT : 0);
+    encoding->type = generic->type;
 }
 
 static bool spread_over_cores(const struct query *query, const struct generic_event *generic,
@@ -108,14 +125,8 @@ static bool spread_over_cores(const struct query *query, const struct generic_ev
 {
     if (!devices_spread(query->arena, devices_hybrid(), event, query->error))
         return false;
-    for (size_t i = 0; i < event->encoding_count; i++) {
-        struct encoding *encoding = &event->encodings[i];
-        if (generic->arm_name && text_begins(encoding->device, "armv") &&
-            use_arm_code(query->arena, generic->arm_name, encoding))
-            continue;
-        encoding->config |= (uint64_t)encoding->type << PERF_PMU_TYPE_SHIFT;
-        encoding->type = generic->type;
-    }
+    for (size_t i = 0; i < event->encoding_count; i++)
+        generic_aim(query->arena, generic, &event->encodings[i]);
     return true;
 }
 

@@ -27,6 +27,10 @@ bool generic_is_time_or_size(const struct generic_event *event);
 /* Appends the event as this host counts it. */
 enum resolution generic_resolve(const struct query *query, const struct generic_event *generic);
 
+/* Completes an encoding that has the type and CPUs of one core PMU. */
+void generic_aim(struct arena *arena, const struct generic_event *generic,
+                 struct encoding *encoding);
+
 void generic_describe(struct arena *arena, const struct generic_event *event,
                       struct entries *entries);
 void generic_list(struct arena *arena, struct entries *entries);

@@ -101,6 +101,17 @@ const char *cache_event_name(uint64_t config)
     return main_names[cache][operation][result];
 }
 
+const char *cache_event_arm_name(uint64_t config)
+{
+    static const char *const loads[CACHES][RESULTS] = {
+        {"l1d_cache", "l1d_cache_refill"},   {"l1i_cache", "l1i_cache_refill"},
+        {"ll_cache_rd", "ll_cache_miss_rd"}, {"l1d_tlb", "l1d_tlb_refill"},
+        {"l1i_tlb", "l1i_tlb_refill"},       {"br_pred", "br_mis_pred"},
+    };
+    bool is_load = cache_event_name(config) && (config >> 8 & 0xff) == 0;
+    return is_load ? loads[config & 0xff][config >> 16] : NULL;
+}
+
 const char *cache_event_description(struct arena *arena, uint64_t config)
 {
     static const char *const caches[CACHES] = {

@@ -18,4 +18,7 @@ bool cache_event_parse(const char *name, uint64_t *config);
 /* perf's main name, or NULL for a combination that makes no sense. */
 const char *cache_event_name(uint64_t config);
 
+/* What an Arm PMU calls it in sysfs, or NULL. */
+const char *cache_event_arm_name(uint64_t config);
+
 const char *cache_event_description(struct arena *arena, uint64_t config);

@@ -19,6 +19,8 @@ static void take_field(struct cpu_identity *cpu, const char *key, const char *va
         text_to_u64(value, &cpu->family);
     else if (text_same(key, "model") || text_same(key, "CPU part"))
         text_to_u64(value, &cpu->model);
+    else if (text_same(key, "stepping"))
+        text_to_u64(value, &cpu->stepping);
 }
 
 /* Stops after the first CPU, since the kernel takes long to describe hundreds. */

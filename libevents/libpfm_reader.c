@@ -154,7 +154,8 @@ static const char *libpfm_encode(struct arena *arena, const struct entry *entry,
         error_set(error, "libpfm4 cannot encode it: %s", pfm_strerror(status));
         return NULL;
     }
-    const char *spelling = standard_spelling(arena, full);
+    /* Later versions succeed for some top-down events without giving their spelling. */
+    const char *spelling = standard_spelling(arena, full ? full : arena_strdup(arena, text));
     free(full);
     return spelling;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "arch/libpfm_errata.h"
 #include "base/text.h"
 #include "libevents/query.h"
 
@@ -84,6 +85,24 @@ static bool find_joined(struct arena *arena, const struct table *table,
     return false;
 }
 
+/* Where libpfm4 lacks Intel's name for a fixed counter, it has an older one. */
+static bool find_fixed(struct arena *arena, const struct table *table, struct event_choice typed,
+                       struct match *match)
+{
+    const char *older =
+        typed.attribute_count > 0 ? libpfm_name_of_fixed(typed.name, typed.attributes[0]) : NULL;
+    if (!older)
+        return false;
+    if (find_event(arena, table, typed, match)) {
+        struct event_info info = with_masks(arena, match->entry);
+        if (has_name(info.masks, info.mask_count, typed.attributes[0]))
+            return false;
+    }
+    return find_event(arena, table,
+                      (struct event_choice){older, typed.attributes + 1, typed.attribute_count - 1},
+                      match);
+}
+
 /* No table has a name like the others, and a search with many underscores would be slow. */
 static bool could_be_name(const char *name)
 {
@@ -101,7 +120,8 @@ struct matches matches_find(struct arena *arena, const struct tables *tables, co
     if (!could_be_name(choice.name))
         return matches;
     for (size_t i = 0; i < tables->count; i++)
-        if (find_event(arena, &tables->items[i], choice, &match))
+        if (find_fixed(arena, &tables->items[i], choice, &match) ||
+            find_event(arena, &tables->items[i], choice, &match))
             *ARENA_PUSH(arena, matches.items, matches.count) = match;
     if (matches.count > 0)
         return matches;
@@ -187,6 +207,9 @@ static bool encode_choice(struct arena *arena, const struct entry *entry,
     *encoded = (struct encoded){.notes = {.arena = arena}};
     encoded->spelling =
         table->reader->encode(arena, entry, choice, levels, &encoded->encoding, error);
+    if (encoded->spelling)
+        libpfm_correct(table->name, encoded->spelling, &encoded->encoding.config,
+                       &encoded->encoding.config1);
     if (encoded->spelling && table->model->correct)
         table->model->correct(choice, &encoded->encoding.config, &encoded->notes);
     return encoded->spelling;

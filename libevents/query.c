@@ -1,6 +1,14 @@
 #include "libevents/query.h"
 
 #include "base/text.h"
+#include "libevents/devices.h"
+#include "libevents/vendor/chip.h"
+
+static bool is_hosts(const struct cpu_model *model)
+{
+    return !model || model == &generic_model ||
+           (model->vendor_table && !model->libpfm_core && !chip_on_paper(model));
+}
 
 struct query query_make(struct arena *arena, const struct event_spec *spec,
                         const struct cpu_model *model, struct events *events, struct error *error)
@@ -8,7 +16,7 @@ struct query query_make(struct arena *arena, const struct event_spec *spec,
     struct query query = {
         .arena = arena,
         .spec = spec,
-        .model = model == &generic_model ? NULL : model,
+        .model = is_hosts(model) ? NULL : model,
         .events = events,
         .error = error,
     };
@@ -31,7 +39,8 @@ struct event *query_add(const struct query *query, enum event_kind kind, const c
     const struct modifiers *modifiers = &query->modifiers;
     struct event *event = ARENA_PUSH(query->arena, query->events->items, query->events->count);
     *event = (struct event){
-        .name = query->spec->name,
+        .name = query->label ? query->label : query->spec->name,
+        .is_labelled = query->label != NULL,
         .canonical = canonical,
         .spec = query->spec,
         .kind = kind,
@@ -39,6 +48,10 @@ struct event *query_add(const struct query *query, enum event_kind kind, const c
         .levels_asked = modifiers->levels || modifiers->levels_off || query->spec->levels,
         .exclude_guest = modifiers->host && !modifiers->guest,
         .exclude_host = modifiers->guest && !modifiers->host,
+        .is_pinned = modifiers->pinned,
+        .is_exclusive = modifiers->exclusive,
+        .is_weak = modifiers->weak,
+        .leaves_out_idle = modifiers->leaves_out_idle,
         .scale = 1,
         .notes = {.arena = query->arena},
     };
@@ -74,6 +87,30 @@ enum resolution query_set_unfiltered(const struct query *query, struct event *ev
     event->ignores_levels = true;
     event->exclude_guest = event->exclude_host = false;
     return RESOLVED;
+}
+
+bool event_skips_cores(const struct event *event)
+{
+    return event->kind == EVENT_CORE && event->encodings->cpus.count > 0 &&
+           event->encoding_count < devices_hybrid()->count;
+}
+
+void event_note_cores(struct event *event)
+{
+    struct strings devices = {0};
+    for (size_t i = 0; i < event->encoding_count; i++)
+        strings_add(event->notes.arena, &devices, event->encodings[i].device);
+    if (event_skips_cores(event))
+        notes_add(&event->notes, "%s counts only on the CPUs of %s", event->name,
+                  strings_join(event->notes.arena, devices, " and "));
+}
+
+enum resolution query_lacks_boxes(const struct query *query, const char *device)
+{
+    error_set(query->error, "the kernel shows no PMU named %s", device);
+    error_remedy(query->error, "load its driver (intel-uncore, amd-uncore or rapl); a virtual "
+                               "machine usually has no such PMU");
+    return RESOLVE_UNSUPPORTED;
 }
 
 enum resolution query_fail(const struct query *query, enum resolution resolution,

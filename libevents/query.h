@@ -10,6 +10,7 @@ struct query {
     const struct cpu_model *model; /* That of --pmu, or NULL. */
     const char *name;              /* Without the modifiers below. */
     struct modifiers modifiers;    /* The name's own and its group's. */
+    const char *label;             /* Of name=LABEL, or NULL. */
     struct events *events;
     struct error *error;
 };
@@ -29,6 +30,12 @@ void event_set_kernel_only(struct event *event);
 
 /* For an event whose PMU cannot tell levels apart. */
 enum resolution query_set_unfiltered(const struct query *query, struct event *event);
+
+/* Says so if the event is counted on only some kinds of core. */
+void event_note_cores(struct event *event);
+
+/* The failure of an uncore event whose boxes the kernel does not show. */
+enum resolution query_lacks_boxes(const struct query *query, const char *device);
 
 /* Sets the cause of a failure, and gives `resolution`. */
 enum resolution query_fail(const struct query *query, enum resolution resolution,

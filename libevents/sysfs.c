@@ -1,28 +1,18 @@
 #include "libevents/sysfs.h"
 
-#include <inttypes.h>
-#include <linux/perf_event.h>
-#include <math.h>
-#include <stdlib.h>
+#include <fnmatch.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "libevents/devices.h"
 #include "libevents/generic.h"
-#include "libevents/host_model.h"
-#include "libevents/sysfs_terms.h"
+#include "libevents/termed.h"
+#include "libevents/vendor/items.h"
+#include "libevents/vendor/provider.h"
 
 bool sysfs_claims(const char *name)
 {
     return strchr(name, '/');
-}
-
-/* As in perf, "uncore_" may be left out. */
-static struct strings find_devices(struct arena *arena, const char *pmu)
-{
-    struct strings devices = devices_named(arena, pmu);
-    return devices.count ? devices : devices_named(arena, arena_printf(arena, "uncore_%s", pmu));
 }
 
 /* One name for each family of boxes, which are neighbours in the list of devices. */
@@ -33,79 +23,94 @@ static struct strings families(struct arena *arena)
     for (size_t i = 0; i < all->count; i++) {
         const char *family = device_family(arena, all->items[i]);
         if (found.count == 0 || !text_same(found.items[found.count - 1], family))
-            *ARENA_PUSH(arena, found.items, found.count) = family;
+            strings_add(arena, &found, family);
     }
     return found;
 }
 
-static enum resolution refuse_pmu(const struct query *query, const char *pmu)
+static struct strings paper_families(struct arena *arena, const struct chip *paper)
 {
-    struct strings known = families(query->arena);
-    error_set(query->error, "this host has no PMU named '%s'", pmu);
+    static const char *const others[] = {"msr", "power", "cstate_core", "cstate_pkg"};
+    struct strings found = chip_devices(arena, paper);
+    for (size_t i = 0; paper->maker == MAKER_INTEL && i < COUNT_OF(others); i++)
+        strings_add(arena, &found, others[i]);
+    struct strings units = strings_split(arena, paper->kinds->table.units, " ");
+    for (size_t i = 0; i < units.count; i++) {
+        const char *unit = arena_strndup(arena, units.items[i], strcspn(units.items[i], "="));
+        if (!unit_is_core(unit))
+            strings_add(arena, &found, unit);
+    }
+    return found;
+}
+
+static struct strings paper_devices(struct arena *arena, const struct chip *paper, const char *name)
+{
+    struct strings all = paper_families(arena, paper);
+    struct strings found = {0};
+    for (size_t i = 0; i < all.count && found.count == 0; i++)
+        if (text_same(name, all.items[i]) || device_is_of_unit(name, all.items[i]))
+            strings_add(arena, &found, text_lower(arena, name));
+    return found;
+}
+
+/* A pattern may match boxes, but only of one kind. */
+static struct strings host_devices(struct arena *arena, const char *name)
+{
+    if (!strpbrk(name, "*?["))
+        return devices_named(arena, name);
+    struct strings found = {0};
+    const struct strings *all = devices_all();
+    for (size_t i = 0; i < all->count; i++)
+        if (fnmatch(name, all->items[i], FNM_CASEFOLD) == 0 &&
+            (found.count == 0 ||
+             text_same(device_family(arena, found.items[0]), device_family(arena, all->items[i]))))
+            strings_add(arena, &found, all->items[i]);
+    return found;
+}
+
+/* As in perf, "uncore_" may be left out, and "cpu" is any kind of core. */
+struct strings sysfs_devices(const struct query *query, const char *pmu, const struct chip **paper)
+{
+    struct arena *arena = query->arena;
+    *paper = text_same(pmu, "software") ? NULL : chip_on_paper(query->model);
+    struct strings devices = {0};
+    const char *const names[] = {pmu, arena_printf(arena, "uncore_%s", pmu)};
+    for (size_t i = 0; i < COUNT_OF(names) && devices.count == 0; i++)
+        devices = *paper ? paper_devices(arena, *paper, names[i]) : host_devices(arena, names[i]);
+    if (devices.count > 0 || !text_same(pmu, "cpu"))
+        return devices;
+    return *paper ? chip_devices(arena, *paper) : *devices_of_cores();
+}
+
+static enum resolution refuse_pmu(const struct query *query, const char *pmu,
+                                  const struct chip *paper)
+{
+    struct strings known = paper ? paper_families(query->arena, paper) : families(query->arena);
+    error_set(query->error, "%s has no PMU named '%s'", paper ? paper->foreign : "this host", pmu);
     remedy_choose(query->arena, query->error, pmu, known.items, known.count);
     return RESOLVE_UNSUPPORTED;
 }
 
-static bool read_scale_and_unit(struct arena *arena, const char *device, const char *name,
-                                struct event *event, struct error *error)
+/* EVENT/TERMS/, where the event's own PMU is meant. */
+static enum resolution resolve_event_with_terms(const struct query *query, const char *name,
+                                                const char *terms, const struct chip *paper)
 {
-    const char *unit = host_read(arena, DEVICES "/%s/events/%s.unit", device, name);
-    const char *scale = host_read(arena, DEVICES "/%s/events/%s.scale", device, name);
-    event->unit = unit && *unit ? unit : NULL;
-    if (!scale)
-        return true;
-    char *end = NULL;
-    event->scale = strtod(scale, &end);
-    return (!*end && isfinite(event->scale) && event->scale > 0) ||
-           error_set(error, DEVICES "/%s/events/%s.scale is not a scale", device, name);
-}
-
-static const char *canonical_name(struct arena *arena, const struct event *event)
-{
-    const struct encoding *first = &event->encodings[0];
-    const char *pmu =
-        event->encoding_count > 1 ? device_family(arena, first->device) : first->device;
-    const char *terms = arena_printf(arena, "config=0x%" PRIx64, first->config);
-    if (first->config1)
-        terms = arena_printf(arena, "%s,config1=0x%" PRIx64, terms, first->config1);
-    if (first->config2)
-        terms = arena_printf(arena, "%s,config2=0x%" PRIx64, terms, first->config2);
-    return arena_printf(arena, "%s/%s/", pmu, terms);
-}
-
-static void take_label(const struct terms *terms, struct event *event)
-{
-    event->is_labelled = terms->label != NULL;
-    if (terms->label)
-        event->name = terms->label;
-}
-
-static enum resolution add_software(const struct query *query, const struct generic_event *generic,
-                                    const struct terms *terms)
-{
-    enum resolution resolution = generic_resolve(query, generic);
-    take_label(terms, &query->events->items[query->events->count - 1]);
-    return resolution;
-}
-
-static enum resolution add_event(const struct query *query, const struct strings *devices,
-                                 const struct terms *terms)
-{
-    struct arena *arena = query->arena;
-    const char *first = devices->items[0];
-    struct event *event = query_add(query, device_kind(arena, first), NULL, terms->encoding);
-    if (!devices_spread(arena, devices, event, query->error) ||
-        (terms->event && !read_scale_and_unit(arena, first, terms->event, event, query->error)))
-        return RESOLVE_UNSUPPORTED;
-    event->canonical = canonical_name(arena, event);
-    take_label(terms, event);
-    if (event->kind == EVENT_UNCORE)
-        device_limit_boxes(arena, host_model(), event);
-    if (event->kind != EVENT_CORE)
-        return query_set_unfiltered(query, event);
-    if (event->encoding_count < devices_hybrid()->count)
-        notes_add(&event->notes, "%s counts only on the CPUs of %s", event->name, first);
-    return RESOLVED;
+    struct query bare = *query;
+    struct vendor_match match;
+    struct generic_event generic;
+    bare.name = name;
+    terms = arena_printf(query->arena, ",%s", terms);
+    struct strings owners = {0};
+    if (generic_by_name(name, &generic)) {
+        owners = sysfs_devices(query, generic.kind == EVENT_CORE ? "cpu" : "software", &paper);
+    } else if (vendor_find(&bare, false, &match)) {
+        match.terms = terms;
+        return vendor_resolve(query, &match);
+    } else {
+        owners = sysfs_owners(query, name);
+    }
+    return owners.count > 0 ? sysfs_resolve_bare(query, owners, name, terms)
+                            : refuse_pmu(query, name, paper);
 }
 
 enum resolution sysfs_resolve(const struct query *query)
@@ -122,35 +127,61 @@ enum resolution sysfs_resolve(const struct query *query)
         modifiers_refuse(rest + (*rest == ':'), query->error);
         return RESOLVE_INVALID;
     }
-    struct strings devices = find_devices(query->arena, pmu);
-    if (devices.count == 0)
-        return refuse_pmu(query, pmu);
-    struct terms terms;
-    if (!terms_parse(query->arena, devices.items[0], text, &terms, query->error))
-        return RESOLVE_INVALID;
-    struct generic_event generic;
-    if (text_same(devices.items[0], "software") &&
-        generic_by_config(PERF_TYPE_SOFTWARE, terms.encoding.config, &generic))
-        return add_software(query, &generic, &terms);
-    return add_event(query, &devices, &terms);
+    const struct chip *paper = NULL;
+    struct strings devices = sysfs_devices(query, pmu, &paper);
+    return devices.count > 0 ? termed_resolve(query, paper, devices, text)
+                             : resolve_event_with_terms(query, pmu, text, paper);
 }
 
-const char *sysfs_spell_out(struct arena *arena, const char *name)
+struct strings sysfs_owners(const struct query *query, const char *name)
 {
-    if (!*name || strpbrk(name, "./:"))
-        return NULL;
-    const char *lower = text_lower(arena, name);
-    const struct strings *all = devices_all();
-    for (size_t i = 0; i < all->count; i++)
-        if (access(host_path(arena, DEVICES "/%s/events/%s", all->items[i], lower), F_OK) == 0)
-            return arena_printf(arena, "%s/%s/", device_family(arena, all->items[i]), lower);
-    return NULL;
+    struct arena *arena = query->arena;
+    const struct chip *paper = chip_on_paper(query->model);
+    struct strings owners = {0};
+    if (!*name || strpbrk(name, "./:") || (query->model && !paper))
+        return owners;
+    struct strings all = paper ? paper_families(arena, paper) : families(arena);
+    for (size_t i = 0; i < all.count; i++) {
+        struct pmu_view view = {paper ? all.items[i] : devices_named(arena, all.items[i]).items[0],
+                                paper};
+        if (strings_find(view_list(arena, view, "events"), name))
+            strings_add(arena, &owners, all.items[i]);
+    }
+    return owners;
 }
 
-static void add_entry(struct arena *arena, const char *pmu, const char *device, const char *event,
-                      struct entries *entries)
+/* Kinds of core are summed; of other PMUs none is the obvious one. */
+enum resolution sysfs_resolve_bare(const struct query *query, struct strings owners,
+                                   const char *name, const char *terms)
 {
-    const char *terms = host_read(arena, DEVICES "/%s/events/%s", device, event);
+    struct arena *arena = query->arena;
+    const struct chip *paper = NULL;
+    struct strings cores = sysfs_devices(query, "cpu", &paper);
+    struct strings devices = {0};
+    struct strings spellings = {0};
+    size_t core_owners = 0;
+    for (size_t i = 0; i < cores.count; i++)
+        if (strings_find(owners, cores.items[i]) ||
+            strings_find(owners, device_family(arena, cores.items[i])))
+            strings_add(arena, &devices, cores.items[i]);
+    for (size_t i = 0; i < owners.count; i++) {
+        struct strings own = sysfs_devices(query, owners.items[i], &paper);
+        core_owners += strings_find(cores, own.items[0]) != NULL;
+        devices = devices.count > 0 ? devices : own;
+        strings_printf(arena, &spellings, "%s/%s/", owners.items[i], name);
+    }
+    if (owners.count == 1 || core_owners == owners.count)
+        return termed_resolve(query, paper, devices, arena_printf(arena, "%s%s", name, terms));
+    error_set(query->error, "several PMUs have this event");
+    remedy_choose(arena, query->error, "", spellings.items, spellings.count);
+    return RESOLVE_INVALID;
+}
+
+void sysfs_describe(struct arena *arena, struct pmu_view view, const char *event,
+                    struct entries *entries)
+{
+    const char *pmu = device_family(arena, view.device);
+    const char *terms = view_read(arena, view, "events", event);
     struct event_info *info =
         entries_add(arena, entries, pmu, arena_printf(arena, "%s/%s/", pmu, event));
     info->description = arena_printf(arena, "The kernel's name for %s", terms ? terms : "an event");
@@ -160,23 +191,9 @@ void sysfs_list(struct arena *arena, struct entries *entries)
 {
     struct strings pmus = families(arena);
     for (size_t i = 0; i < pmus.count; i++) {
-        const char *device = devices_named(arena, pmus.items[i]).items[0];
-        struct strings events = terms_events(arena, device);
+        struct pmu_view view = {devices_named(arena, pmus.items[i]).items[0], NULL};
+        struct strings events = view_list(arena, view, "events");
         for (size_t j = 0; j < events.count; j++)
-            add_entry(arena, pmus.items[i], device, events.items[j], entries);
+            sysfs_describe(arena, view, events.items[j], entries);
     }
-}
-
-void sysfs_describe(struct arena *arena, const char *name, struct entries *entries)
-{
-    char *rest = arena_strdup(arena, name);
-    const char *pmu = text_trim(strsep(&rest, "/"));
-    const char *text = strsep(&rest, "/");
-    const char *device = find_devices(arena, pmu).items[0];
-    struct terms terms;
-    struct error unused;
-    if (terms_parse(arena, device, text, &terms, &unused) && terms.event)
-        add_entry(arena, pmu, device, terms.event, entries);
-    else
-        entries_add(arena, entries, pmu, name)->description = "An event given by its terms";
 }

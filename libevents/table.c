@@ -6,6 +6,8 @@
 #include "libevents/host_model.h"
 #include "libevents/libpfm.h"
 #include "libevents/own_table.h"
+#include "libevents/vendor/chip.h"
+#include "libevents/vendor/index.h"
 
 static void add(struct arena *arena, struct tables *tables, struct table table)
 {
@@ -81,11 +83,15 @@ static void explain_unknown(struct arena *arena, const char *name, struct error 
         nearest_offer(&nearest, table_owner(&all.items[i]));
         nearest_offer(&nearest, all.items[i].name);
     }
+    struct strings vendors = vendor_table_names(arena);
+    for (size_t i = 0; i < vendors.count; i++)
+        nearest_offer(&nearest, vendors.items[i]);
     error_set(error, "unknown CPU model or PMU '%s'", name);
     if (nearest.best[0])
         error_remedy(error, "did you mean %s? pfcount -I lists them all", nearest.best);
     else
-        error_remedy(error, "pfcount -I lists them all");
+        error_remedy(error, "pfcount -I lists them all%s",
+                     vendors.count ? "" : "; for more, " IMPORT_REMEDY);
 }
 
 struct tables tables_named(struct arena *arena, const char *name, struct error *error)
@@ -123,14 +129,19 @@ const struct cpu_model *model_named(struct arena *arena, const char *name, struc
     if (known && known->events)
         return known;
     struct tables tables = tables_named(arena, name, error);
-    if (tables.count == 0)
-        return NULL;
+    if (tables.count == 0) {
+        const struct cpu_model *vendors = known ? NULL : chip_model(arena, name);
+        return index_is_sound(error) ? vendors : NULL;
+    }
     if (known)
         return known;
     struct cpu_model *model = ARENA_NEW(arena, struct cpu_model, 1);
     model->name = model->libpfm_core = tables.items[0].name;
     model->description = tables.items[0].description;
     model->libpfm_uncore = libpfm_uncore_prefix(arena, model->name);
+    /* The one family that libpfm4 and the vendors' tables call by the same names. */
+    if (text_begins(model->name, "power"))
+        model->vendor_table = model->name;
     return model;
 }
 

@@ -1,9 +1,11 @@
 #include "libevents/tabled.h"
 
 #include <linux/perf_event.h>
+#include <string.h>
 
 #include "libevents/devices.h"
 #include "libevents/libpfm.h"
+#include "libevents/vendor/chip.h"
 
 enum {
     UNCORE_FIXED_CODE = 0xff,
@@ -48,7 +50,21 @@ void tabled_set_foreign(const struct table *core, struct event *event)
     limit_core(core, event);
 }
 
-/* libpfm4 looks at one CPU, and its raw type reaches one kind of core. */
+/* On x86 libpfm4's names tell the kind of core. On Arm it has looked at the first CPU. */
+static const char *kind_of_core(struct arena *arena, const struct table *core)
+{
+    const struct strings *devices = devices_hybrid();
+    const char *wanted = strstr(core->name, "_grt") ? "cpu_atom" : "cpu_core";
+    const char *choice = devices->items[0];
+    for (size_t i = 0; i < devices->count; i++) {
+        if (text_same(devices->items[i], wanted))
+            return devices->items[i];
+        if (device_cpus(arena, devices->items[i]).cpus[0] < device_cpus(arena, choice).cpus[0])
+            choice = devices->items[i];
+    }
+    return choice;
+}
+
 static enum resolution place_on_hybrid(const struct query *query, const struct table *core,
                                        struct event *event)
 {
@@ -56,11 +72,12 @@ static enum resolution place_on_hybrid(const struct query *query, const struct t
     bool is_architected =
         text_same(core->name, "ix86arch") ||
         (text_begins(core->name, "arm_") && encoding->config < FIRST_UNARCHITECTED_ARM_CODE);
-    if (is_architected)
-        return devices_spread(query->arena, devices_hybrid(), event, query->error)
-                   ? RESOLVED
-                   : RESOLVE_UNSUPPORTED;
-    notes_add(&event->notes, "%s counts on only one of this host's kinds of core", event->name);
+    const char *own = kind_of_core(query->arena, core);
+    if (!devices_spread(query->arena,
+                        is_architected ? devices_hybrid() : &(struct strings){&own, 1}, event,
+                        query->error))
+        return RESOLVE_UNSUPPORTED;
+    event_note_cores(event);
     return RESOLVED;
 }
 
@@ -111,10 +128,8 @@ static bool find_boxes(const struct query *query, const struct table *table, boo
     struct strings boxes = devices_named(query->arena, device);
     if (boxes.count > 0)
         return devices_spread(query->arena, &boxes, event, query->error);
-    error_set(query->error, "the kernel shows no PMU named %s", device);
-    return error_remedy(query->error,
-                        "load its driver (intel-uncore, amd-uncore or rapl); a virtual machine "
-                        "usually has no such PMU");
+    query_lacks_boxes(query, device);
+    return false;
 }
 
 static uint64_t box_counters(const struct table *table, uint64_t config)
@@ -135,6 +150,11 @@ static enum resolution place_on_boxes(const struct query *query, const struct en
     if (event->foreign_model || table->model != &generic_model)
         event->limits.counters = box_counters(table, event->encodings[0].config);
     device_limit_boxes(query->arena, table->model, event);
+    /* Linux gives all energy in this unit, whatever the CPU's own is. */
+    if (text_same(event->encodings->device, "power")) {
+        event->unit = "Joules";
+        event->scale = 0x1p-32;
+    }
     return query_set_unfiltered(query, event);
 }
 
@@ -191,6 +211,13 @@ const struct table *tabled_foreign_core(struct arena *arena, const struct cpu_mo
     struct tables tables = tables_of(arena, model);
     const struct table *core = tables_core(&tables);
     return core && !table_is_hosts(core) ? core : NULL;
+}
+
+const char *model_foreign_name(struct arena *arena, const struct cpu_model *model)
+{
+    const struct table *core = tabled_foreign_core(arena, model);
+    const struct chip *paper = core ? NULL : chip_on_paper(model);
+    return core ? table_owner(core) : paper ? paper->foreign : NULL;
 }
 
 struct matches tabled_meaning(struct arena *arena, const struct table *core, const char *generic)

@@ -83,7 +83,8 @@ static bool add_tracepoint(const struct query *query, const char *mount, const c
     if (!id || !text_to_u64(id, &encoding.config))
         return false;
     struct event *event = query_add(query, EVENT_TRACEPOINT, name, encoding);
-    event->name = shown;
+    event->name = query->label && shown == query->spec->name ? query->label : shown;
+    event->is_labelled = event->name == query->label;
     /* A system call's tracepoint sees the caller's registers, so it counts at user level too. */
     if (!event->levels_asked || !text_begins(name, "syscalls:"))
         event_set_kernel_only(event);
@@ -100,6 +101,9 @@ static enum resolution add_matches(const struct query *query, const char *mount,
     if (query->events->count + names.count > MAX_EVENTS)
         return query_fail(query, RESOLVE_INVALID, "more than %d events", MAX_EVENTS);
     const char *modifiers = query->spec->name + strlen(query->name);
+    if (is_glob && query->label)
+        return query_fail(query, RESOLVE_INVALID,
+                          "one label cannot name all that a pattern matches");
     size_t before = query->events->count;
     for (size_t i = 0; i < names.count; i++) {
         const char *shown = is_glob ? arena_printf(query->arena, "%s%s", names.items[i], modifiers)

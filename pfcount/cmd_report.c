@@ -24,6 +24,7 @@ int cmd_report(struct arena *arena, const struct job *job)
         !load_baseline(arena, result->atlas, job, &baseline, &error) ||
         !publisher_open(&publisher, job, result, &error))
         return say_error(&error);
+    notes_append(result->notes, &job->selection.notes);
     struct conclusion conclusion;
     conclude(&conclusion, job, result, baseline, 0);
     return publish_result(&publisher, result, &conclusion);

@@ -1,15 +1,19 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "pfcount/cmd_count.h"
+#include "pfcount/cmd_import.h"
 #include "pfcount/cmd_plan.h"
 #include "pfcount/cmd_report.h"
+#include "pfcount/cmd_self_test.h"
 #include "pfcount/lookup/lookup.h"
 #include "pfcount/publish.h"
 #include "pfcount/request/help.h"
 #include "pfcount/request/settle.h"
 #include "pfcount/say.h"
+#include "pfcount/selftest/work.h"
 
 /*
  * A closed standard stream must not become the outfile or a counter. Its stand-in cannot be written
@@ -45,6 +49,10 @@ static int run_mode(struct arena *arena, const struct job *job)
         return cmd_report(arena, job);
     case MODE_PLAN:
         return publish_text(arena, job, cmd_plan);
+    case MODE_IMPORT:
+        return publish_text(arena, job, cmd_import);
+    case MODE_SELF_TEST:
+        return cmd_self_test(arena, job, settle_job);
     case MODE_HELP:
     case MODE_VERSION:
         return publish_text(arena, job, print_help_or_version);
@@ -59,6 +67,8 @@ int main(int argc, char **argv)
     static struct arena arena;
     struct job job;
     struct error error;
+    if (argc == 4 && strcmp(argv[1], WORK_WORD) == 0)
+        return work_do(argv[2], argv[3]);
     reserve_standard_streams();
     if (!settle_job(&arena, argc, argv, &job, &error))
         return say_error(&error);

@@ -9,6 +9,14 @@ static bool describes_host(const struct job *job)
     return job->output.format == FORMAT_JSON || job->output.with_header || job->baseline;
 }
 
+static const char *subject_of(struct arena *arena, const struct job *job)
+{
+    struct strings pids = {0};
+    for (size_t i = 0; i < job->pids.count; i++)
+        strings_printf(arena, &pids, "%d", job->pids.items[i]);
+    return pids.count > 0 ? strings_join(arena, pids, ",") : job->input.path;
+}
+
 static struct result *pending_result(const struct source *source)
 {
     const struct job *job = source->job;
@@ -17,6 +25,7 @@ static struct result *pending_result(const struct source *source)
     result->source = source->ops->name;
     result->model = source->model ? source->model->name : NULL;
     result->scope = job->scope;
+    result->subject = subject_of(source->arena, job);
     result->simulator = source->simulator;
     result->measures = source->measures;
     for (size_t i = 0; i < job->cases.count; i++)
@@ -36,6 +45,8 @@ bool measurement_open(struct measurement *measurement, enum source_kind kind, st
     *source = context;
     source->ops = source_of_kind(kind);
     source->model = source->job->model;
+    source->metrics = source->job->selection.metrics;
+    notes_append(source->notes, &source->job->selection.notes);
     if (!source->ops->open(source, error))
         return false;
     source_add_metrics(source);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 #include "pfcount/say.h"
 
@@ -45,13 +46,16 @@ void publish_interval(struct publisher *publisher, const struct rows *rows)
 }
 
 /* These formats have nothing but rows. */
-static void note_times(const struct output_spec *options, const struct result *result)
+static void note_the_rest(const struct output_spec *options, const struct result *result)
 {
     bool has_no_room = options->format == FORMAT_CSV || options->format == FORMAT_JSONL ||
                        options->format == FORMAT_PERF;
     for (size_t i = 0; options->show_time && has_no_room && i < result->case_count; i++)
         notes_add(result->notes, "command %zu: %s", i,
                   words_times(result->arena, &result->cases[i]));
+    struct strings advice = has_no_room ? tree_advice(result->arena, result) : (struct strings){0};
+    for (size_t i = 0; i < advice.count; i++)
+        notes_add(result->notes, "%s", advice.items[i]);
 }
 
 /* Otherwise a second try would pass. */
@@ -68,7 +72,7 @@ int publish_result(struct publisher *publisher, const struct result *result,
 {
     if (publisher->output.is_baseline && !conclusion->is_sound)
         keep_baseline(&publisher->output, result);
-    note_times(publisher->report.options, result);
+    note_the_rest(publisher->report.options, result);
     say_notes(result->notes);
     publisher->report.result = result;
     report_finish(&publisher->report, begin_piece(publisher));

@@ -8,6 +8,7 @@
 #include "pfcount/measure/point.h"
 #include "pfcount/measure/scope.h"
 #include "pfcount/metric/metric.h"
+#include "pfcount/metric/setting.h"
 
 enum mode {
     MODE_COUNT,
@@ -17,6 +18,8 @@ enum mode {
     MODE_LIST,
     MODE_LONG_LIST,
     MODE_HOST_INFO,
+    MODE_IMPORT,
+    MODE_SELF_TEST,
     MODE_HELP,
     MODE_VERSION,
 };
@@ -34,6 +37,8 @@ struct selection {
     size_t list_count; /* Of -e. */
     struct metrics metrics;
     struct strings metric_files;
+    unsigned topdown_level; /* 0 for the deepest that the source can count at once. */
+    struct notes notes;     /* On metrics that were left out. */
     bool skip_missing;
 };
 
@@ -84,7 +89,7 @@ struct increase_limits {
 struct job {
     enum mode mode;
     bool shows_plan;
-    const char *pattern;           /* Of -i, -l or -L. */
+    const char *pattern;           /* Of -i, -l or -L; or the path of --import-tables. */
     const struct cpu_model *model; /* Of --pmu, or NULL. */
 
     enum source_kind source;
@@ -112,4 +117,5 @@ struct job {
 
 /* Whether a command may be started more than once. */
 bool job_has_many_runs(const struct job *job);
+struct metric_setting job_metric_setting(const struct job *job, struct notes *notes);
 bool selection_is_default(const struct selection *selection);

@@ -19,7 +19,7 @@ struct lookup_status {
     const char *remedy; /* May be NULL. */
 };
 
-/* A list fills `info` alone. */
+/* A list fills `info`, and `status` where it is known. */
 struct lookup_event {
     struct event_info info;
     const char *unit;
@@ -56,10 +56,20 @@ struct lookup_host {
     const struct cpu_model *model; /* That of --pmu, or this host's. */
     struct lookup_pmu *pmus;       /* The model's. */
     size_t pmu_count;
-    struct strings devices, models, libpfm_pmus;
+    const char *identifier; /* As the vendors' tables know this CPU. */
+    struct strings own_tables;
+    struct lookup_status table_status; /* Has a cause if there is none. */
+    const char *index;                 /* May be NULL. */
+    struct strings devices, models, libpfm_pmus, vendor_tables;
     struct lookup_check *checks;
     size_t check_count;
 };
+
+/* A vendor's is shown as its table has it, since written out it may fill pages. */
+static inline const char *lookup_formula(struct arena *arena, const struct metric *metric)
+{
+    return metric->vendor_formula ? metric->vendor_formula : metric_written_out(arena, metric);
+}
 
 void lookup_print_text(FILE *out, struct arena *arena, const struct lookup *lookup);
 void lookup_print_json(FILE *out, struct arena *arena, const struct lookup *lookup);

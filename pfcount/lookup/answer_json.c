@@ -82,6 +82,8 @@ static void put_event(struct json_writer *json, const struct lookup_event *event
         put_masks(json, "umasks", info->masks, info->mask_count, true);
     if (mode == MODE_EVENT_INFO)
         put_details(json, event);
+    else
+        put_status(json, "status", &event->status);
     json_end(json);
 }
 
@@ -90,11 +92,12 @@ static void put_metric(struct json_writer *json, struct arena *arena, const stru
     json_begin_object(json, NULL, JSON_TALL);
     json_put_text(json, "name", metric->name);
     json_put_text(json, "pmu", metric->model);
-    json_put_text(json, "formula", metric_written_out(arena, metric));
+    json_put_text(json, "formula", lookup_formula(arena, metric));
     json_put_texts(json, "inputs", metric->inputs.items, metric->inputs.count, JSON_TALL);
     json_put_text(json, "description", metric->description);
     json_put_text(json, "unit", metric->unit);
     json_put_text(json, "group", metric->group);
+    json_put_text(json, "threshold", metric->threshold ? metric->threshold->vendor_formula : NULL);
     json_put_texts(json, "notes", &metric->note, metric->note ? 1 : 0, JSON_TALL);
     json_end(json);
 }
@@ -177,5 +180,10 @@ void lookup_print_host_json(FILE *out, const struct lookup_host *host)
     json_end(&json);
     json_put_texts(&json, "models", host->models.items, host->models.count, JSON_TALL);
     json_put_texts(&json, "libpfm4", host->libpfm_pmus.items, host->libpfm_pmus.count, JSON_TALL);
+    json_put_text(&json, "identifier", host->identifier);
+    json_put_texts(&json, "own_tables", host->own_tables.items, host->own_tables.count, JSON_TALL);
+    json_put_text(&json, "index", host->index);
+    json_put_texts(&json, "tables", host->vendor_tables.items, host->vendor_tables.count,
+                   JSON_TALL);
     json_end(&json);
 }

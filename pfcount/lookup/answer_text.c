@@ -86,11 +86,17 @@ static void print_metric(const struct printer *printer, const struct metric *met
 {
     line(printer, "Name", "%s", metric->name);
     optional_line(printer, "PMU", metric->model);
-    line(printer, "Formula", "%s", metric_written_out(printer->arena, metric));
+    line(printer, "Formula", "%s", lookup_formula(printer->arena, metric));
+    if (metric->vendor_formula)
+        optional_line(printer, "Inputs", strings_join(printer->arena, metric->inputs, " "));
+    optional_line(printer, "Threshold",
+                  metric->threshold ? metric->threshold->vendor_formula : NULL);
     optional_line(printer, "Desc", metric->description);
     optional_line(printer, "Unit", metric->unit);
     optional_line(printer, "Group", metric->group);
     optional_line(printer, "Note", metric->note);
+    if (metric->doubt)
+        line(printer, "Note", "it is approximate here: %s", metric->doubt);
 }
 
 static void print_blocks(const struct printer *printer, const struct lookup *lookup)
@@ -110,15 +116,17 @@ static void print_list(const struct printer *printer, const struct lookup *looku
     for (size_t i = 0; i < lookup->event_count; i++) {
         const struct event_info *info = &lookup->events[i].info;
         const char *name = escape_plain(printer->arena, info->name);
+        const char *mark =
+            lookup->events[i].status.countable == COUNTABLE_NO ? " # cannot be counted here" : "";
         if (info->mask_count == 0)
-            fprintf(printer->out, "%s\n", name);
+            fprintf(printer->out, "%s%s\n", name, mark);
         for (size_t j = 0; j < info->mask_count; j++)
-            fprintf(printer->out, "%s:%s\n", name, info->masks[j].name);
+            fprintf(printer->out, "%s:%s%s\n", name, info->masks[j].name, mark);
     }
     for (size_t i = 0; i < lookup->metrics.count; i++) {
         const struct metric *metric = &lookup->metrics.items[i];
         fprintf(printer->out, "%s = %s", escape_plain(printer->arena, metric->name),
-                escape_plain(printer->arena, metric_written_out(printer->arena, metric)));
+                escape_plain(printer->arena, lookup_formula(printer->arena, metric)));
         if (metric->group)
             fprintf(printer->out, " # in %s", escape_plain(printer->arena, metric->group));
         fputc('\n', printer->out);
@@ -192,10 +200,18 @@ void lookup_print_host_text(FILE *out, struct arena *arena, const struct lookup_
         line(&printer, "CPU", "%s", *cpu->name ? cpu->name : "unknown");
     line(&printer, "Kernel", "%s", host->kernel);
     print_model(&printer, host);
+    if (host->table_status.cause)
+        line(&printer, "Table", "none: %s; %s", host->table_status.cause,
+             host->table_status.remedy);
+    else
+        line(&printer, "Table", "%s, for %s", strings_join(arena, host->own_tables, " and "),
+             host->identifier);
+    optional_line(&printer, "Index", host->index);
     print_words(&printer, "Devices", &host->devices);
     print_facts(&printer, &host->facts);
     for (size_t i = 0; i < host->check_count; i++)
         print_status(&printer, host->checks[i].label, &host->checks[i].status);
     print_words(&printer, "Models", &host->models);
     print_words(&printer, "libpfm4", &host->libpfm_pmus);
+    print_words(&printer, "Tables", &host->vendor_tables);
 }

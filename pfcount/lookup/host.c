@@ -6,6 +6,8 @@
 #include "libevents/host_model.h"
 #include "libevents/libpfm.h"
 #include "libevents/tracefs.h"
+#include "libevents/vendor/index.h"
+#include "libevents/vendor/provider.h"
 #include "pfcount/lookup/status.h"
 
 static void add_pmus(struct arena *arena, const struct cpu_model *model, struct lookup_host *host)
@@ -32,6 +34,20 @@ static void add_names(struct arena *arena, struct lookup_host *host)
     for (size_t i = 0; i < tables->count; i++)
         *ARENA_PUSH(arena, host->libpfm_pmus.items, host->libpfm_pmus.count) =
             tables->items[i].name;
+}
+
+static void add_tables(struct arena *arena, struct lookup_host *host)
+{
+    const struct chip *chip = chip_of(NULL);
+    struct error why;
+    host->identifier = chip->kinds->identifier;
+    host->index = index_path();
+    host->vendor_tables = vendor_table_names(arena);
+    for (size_t i = 0; i < chip->kind_count; i++)
+        if (chip->kinds[i].table.name && !strings_find(host->own_tables, chip->kinds[i].table.name))
+            strings_add(arena, &host->own_tables, chip->kinds[i].table.name);
+    if (!index_is_sound(&why) || vendor_explain_absence(&why))
+        host->table_status = status_refused(arena, &why);
 }
 
 static struct lookup_status try_event(struct arena *arena, const char *name)
@@ -88,6 +104,7 @@ struct lookup_host lookup_host(struct arena *arena, const struct cpu_model *mode
     };
     add_pmus(arena, model, &host);
     add_names(arena, &host);
+    add_tables(arena, &host);
     add_checks(arena, &host);
     return host;
 }

@@ -4,7 +4,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "libevents/vendor/index.h"
 #include "pfcount/lookup/host.h"
+#include "pfcount/lookup/sampler.h"
 #include "pfcount/lookup/search.h"
 #include "pfcount/lookup/status.h"
 
@@ -24,13 +26,18 @@ static void add_blocks(struct arena *arena, const struct search *search, struct 
 static void add_names(struct arena *arena, const struct search *search, struct lookup *lookup)
 {
     bool needs_pmu = search->elsewhere || strstr(search->query.spec->name, "::");
+    bool is_here = !needs_pmu && !model_foreign_name(arena, search->query.model);
+    struct sampler sampler = {.pmus.arena = arena};
     for (size_t i = 0; i < search->matches.count; i++) {
         struct entry entry = search->matches.items[i].entry;
         if (entry.table)
             table_describe(arena, &entry, lookup->mode == MODE_LONG_LIST);
         if (needs_pmu)
             entry.info.name = arena_printf(arena, "%s::%s", entry.info.pmu, entry.info.name);
-        ARENA_PUSH(arena, lookup->events, lookup->event_count)->info = entry.info;
+        struct lookup_event *event = ARENA_PUSH(arena, lookup->events, lookup->event_count);
+        event->info = entry.info;
+        if (is_here)
+            event->status = sampler_status(&sampler, &search->query, &search->matches.items[i]);
     }
 }
 
@@ -42,10 +49,13 @@ static int look_up_events(struct arena *arena, const struct job *job, FILE *out,
         .levels = job->scope.levels,
     };
     struct events events = {0};
-    struct search search = {job->selection.metric_files,
+    struct notes notes = {.arena = arena};
+    struct search search = {job->selection.metric_files, job_metric_setting(job, &notes),
                             .query = query_make(arena, &spec, job->model, &events, error)};
     bool is_list = job->mode != MODE_EVENT_INFO;
     enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
+    if (!index_is_sound(error))
+        return SEARCH_BAD_INPUT;
     if (status != SEARCH_FOUND)
         return (int)status;
     struct lookup lookup = {.mode = job->mode, .metrics = search.metrics};

@@ -6,11 +6,14 @@
 #include "libevents/breakpoint.h"
 #include "libevents/catalog.h"
 #include "libevents/libpfm.h"
+#include "libevents/numeric.h"
 #include "libevents/raw.h"
 #include "libevents/sysfs.h"
 #include "libevents/tabled.h"
 #include "libevents/tracefs.h"
+#include "libevents/vendor/provider.h"
 #include "pfcount/metric/catalogue.h"
+#include "pfcount/metric/vendor_metric.h"
 
 /* Picks entries by their code, or by a regex and the attributes that follow it. */
 struct filter {
@@ -108,21 +111,60 @@ static bool is_on_shelf(const struct metric *metric, const struct shelf *shelf)
     return !shelf->pmu || metric->origin || (metric->model && text_same(metric->model, shelf->pmu));
 }
 
+static bool is_wanted_metric(struct arena *arena, const struct vendor_item *item,
+                             const regex_t *regex)
+{
+    struct strings groups = vendor_metric_groups(arena, &item->record);
+    bool is_wanted = passes(regex, item->record.fields[ITEM_NAME]);
+    for (size_t i = 0; i < groups.count; i++)
+        is_wanted |= passes(regex, groups.items[i]);
+    return is_wanted;
+}
+
+/* One that can have no value here is shown all the same, with the reason. */
+static void add_vendors_metrics(struct search *search, const struct shelf *shelf,
+                                const regex_t *regex)
+{
+    struct arena *arena = search->query.arena;
+    struct metric_maker *maker =
+        shelf->has_vendors ? metric_maker_new(arena, &search->setting) : NULL;
+    if (!maker)
+        return;
+    struct vendor_items items = regex ? vendor_metrics(arena, chip_of(shelf->model), NULL)
+                                      : vendor_metrics_named(arena, &search->setting, shelf->name);
+    for (size_t i = 0; i < items.count; i++) {
+        const char *const *fields = items.items[i].record.fields;
+        struct error why;
+        if ((regex && !is_wanted_metric(arena, &items.items[i], regex)) ||
+            vendor_metric_add(maker, &items.items[i], &search->metrics, &why))
+            continue;
+        *ARENA_PUSH(arena, search->metrics.items, search->metrics.count) =
+            (struct metric){.name = fields[ITEM_NAME],
+                            .description = fields[ITEM_DESCRIPTION],
+                            .note = arena_strdup(arena, why.cause),
+                            .model = items.items[i].table->name,
+                            .group = *fields[ITEM_GROUPS] ? fields[ITEM_GROUPS] : NULL,
+                            .vendor_formula = fields[ITEM_FORMULA]};
+    }
+}
+
 /* Without a regex, takes those with the shelf's very name. */
 static bool add_metrics(struct search *search, const struct shelf *shelf, const regex_t *regex)
 {
     struct metrics known = {0};
-    if (!metrics_known(search->query.arena, search->metric_files, &known, search->query.error))
+    if (!metrics_known(search->query.arena, &search->setting, search->metric_files, &known,
+                       search->query.error))
         return false;
     for (const struct metric *metric = known.items; metric < known.items + known.count; metric++) {
         bool wanted = regex ? is_on_shelf(metric, shelf) &&
                                   (passes(regex, metric->name) || passes(regex, metric->group))
                             : text_same(metric->name, shelf->name) ||
                                   (metric->group && text_same(metric->group, shelf->name));
-        if (wanted)
+        if (wanted && !metric->vendor_formula)
             *ARENA_PUSH(search->query.arena, search->metrics.items, search->metrics.count) =
                 *metric;
     }
+    add_vendors_metrics(search, shelf, regex);
     return true;
 }
 
@@ -142,11 +184,20 @@ static enum search_status search_regex(struct search *search, const struct shelf
     return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
 }
 
+static bool open_shelf(struct search *search, const char *name, struct shelf *shelf)
+{
+    struct query *query = &search->query;
+    if (!shelf_open(query->arena, query->model, name, shelf, query->error))
+        return false;
+    search->setting.model = query->model = shelf->model;
+    return true;
+}
+
 enum search_status search_list(struct search *search)
 {
     const struct query *query = &search->query;
     struct shelf shelf;
-    if (!shelf_open(query->arena, query->model, query->spec->name, &shelf, query->error))
+    if (!open_shelf(search, query->spec->name, &shelf))
         return SEARCH_BAD_INPUT;
     enum search_status status = search_regex(search, &shelf, shelf.name, (struct event_choice){0});
     if (status != SEARCH_NOTHING)
@@ -161,15 +212,16 @@ static void describe_resolved(struct arena *arena, const char *name, const struc
                               struct entries *entries)
 {
     struct generic_event generic;
-    if (generic_by_name(name, &generic))
+    if (generic_by_name(name, &generic) ||
+        (!event->info && generic_by_name(event->canonical, &generic)))
         generic_describe(arena, &generic, entries);
+    else if (event->info)
+        ARENA_PUSH(arena, entries->items, entries->count)->info = *event->info;
     else if (event->kind == EVENT_TRACEPOINT)
         tracefs_describe(arena, event->canonical, entries);
     else if (event->kind == EVENT_BREAKPOINT)
         entries_add(arena, entries, "breakpoint", event->canonical)->description =
             "Accesses to an address, by a hardware breakpoint";
-    else if (sysfs_claims(name))
-        sysfs_describe(arena, name, entries);
     else
         entries_add(arena, entries, event->foreign_model ? event->foreign_model : "raw",
                     event->canonical)
@@ -225,23 +277,57 @@ static enum search_status add_exact(struct search *search, const struct matches 
     return SEARCH_BAD_INPUT;
 }
 
+/* `text` is what resolves to it. */
+static bool add_vendors(struct search *search, const struct query *query, bool joins_masks,
+                        const char *text)
+{
+    struct vendor_match found;
+    struct entries entries = {0};
+    if (!vendor_find(query, joins_masks, &found))
+        return false;
+    vendor_describe(query->arena, found.events.items, &entries);
+    add_match(search, (struct match){*entries.items, {.name = text}});
+    return true;
+}
+
+static void add_other_vendors(struct search *search, const char *name)
+{
+    struct query query = search->query;
+    struct strings owners = vendor_owners(query.arena, name);
+    for (size_t i = 0; i < owners.count; i++) {
+        query.model = chip_model(query.arena, owners.items[i]);
+        add_vendors(search, &query, false,
+                    arena_printf(query.arena, "%s::%s", owners.items[i], name));
+    }
+}
+
 static enum search_status search_exact(struct search *search, const struct shelf *shelf)
 {
     const struct query *query = &search->query;
     struct matches matches = matches_find(query->arena, &shelf->tables, shelf->name);
+    enum search_status status = matches.count > 0 ? add_exact(search, &matches) : SEARCH_NOTHING;
+    struct query bare = *query;
+    bare.name = shelf->name;
+    if (status == SEARCH_FOUND ||
+        (shelf->has_vendors && add_vendors(search, &bare, true, shelf->name)))
+        return SEARCH_FOUND;
     if (matches.count > 0)
-        return add_exact(search, &matches);
+        return status;
     if (!add_metrics(search, shelf, NULL))
         return SEARCH_BAD_INPUT;
-    if (has_found(search) || shelf->pmu)
-        return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
-    const char *spelt_out = sysfs_spell_out(query->arena, shelf->name);
-    if (spelt_out)
-        return add_resolving(search, spelt_out);
+    if (has_found(search))
+        return SEARCH_FOUND;
+    if (sysfs_owners(query, query->name).count > 0)
+        return add_resolving(search, query->name);
+    if (shelf->pmu)
+        return SEARCH_NOTHING;
+    add_other_vendors(search, shelf->name);
     struct tables all = tables_all(query->arena);
     matches = matches_find(query->arena, &all, shelf->name);
     search->elsewhere = matches.count > 0;
-    return search->elsewhere ? add_exact(search, &matches) : SEARCH_NOTHING;
+    if (search->elsewhere)
+        return add_exact(search, &matches);
+    return has_found(search) ? SEARCH_FOUND : SEARCH_NOTHING;
 }
 
 static enum search_status search_code(struct search *search, const struct shelf *shelf,
@@ -276,7 +362,19 @@ static enum search_status search_inexact(struct search *search, const struct she
 static bool is_spelt_out(const char *name)
 {
     return (raw_claims(name) && strpbrk(name, "0123456789")) || breakpoint_claims(name) ||
+           numeric_claims(name) ||
            (strchr(name, '/') != strrchr(name, '/') && !strpbrk(name, "*^$["));
+}
+
+/* A hybrid's metrics are spelt like its events. */
+static enum search_status search_spelt_out(struct search *search)
+{
+    const struct query *query = &search->query;
+    enum search_status status = add_resolving(search, query->name);
+    if (status != SEARCH_FOUND && sysfs_claims(query->name))
+        add_vendors_metrics(
+            search, &(struct shelf){query->name, .model = query->model, .has_vendors = true}, NULL);
+    return has_found(search) ? SEARCH_FOUND : status;
 }
 
 enum search_status search_event_info(struct search *search)
@@ -286,11 +384,13 @@ enum search_status search_event_info(struct search *search)
     if (generic_by_name(query->name, &generic))
         return search_generic(search, &generic);
     if (is_spelt_out(query->name))
-        return add_resolving(search, query->name);
+        return search_spelt_out(search);
     if (tracefs_claims(query->name) && tracefs_resolve(query) == RESOLVED)
         return add_resolved(search, query->name);
+    if (add_vendors(search, query, false, query->name))
+        return SEARCH_FOUND;
     struct shelf shelf;
-    if (!shelf_open(query->arena, query->model, query->name, &shelf, query->error))
+    if (!open_shelf(search, query->name, &shelf))
         return SEARCH_BAD_INPUT;
     uint64_t code = 0;
     if (text_to_u64(shelf.name, &code))

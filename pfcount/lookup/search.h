@@ -4,6 +4,7 @@
 #include "libevents/match.h"
 #include "libevents/query.h"
 #include "pfcount/metric/metric.h"
+#include "pfcount/metric/setting.h"
 
 enum search_status {
     SEARCH_FOUND = 0,
@@ -13,6 +14,7 @@ enum search_status {
 
 struct search {
     struct strings metric_files;
+    struct metric_setting setting;
     struct query query; /* The pattern, taken as an event's name. */
     /* For an entry without a table, the choice's name is the text that resolves to it. */
     struct matches matches;

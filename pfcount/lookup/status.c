@@ -1,5 +1,7 @@
 #include "pfcount/lookup/status.h"
 
+#include <inttypes.h>
+
 #include "libevents/tabled.h"
 #include "pfcount/perf/probe.h"
 
@@ -15,16 +17,18 @@ static struct lookup_status foreign_status(struct arena *arena, const char *mode
     return (struct lookup_status){.countable = COUNTABLE_NO, .cause = cause};
 }
 
-struct lookup_status status_probe(struct arena *arena, const struct event *event)
+struct lookup_status status_probe(struct arena *arena, struct event *event)
 {
     struct error why;
     if (event->foreign_model)
         return foreign_status(arena, event->foreign_model);
     if (event->symbol)
         return (struct lookup_status){.cause = "a symbol has an address only in a program"};
-    if (event_probe(event, &why) == QUALITY_EXACT)
-        return (struct lookup_status){.countable = COUNTABLE_YES};
-    return status_refused(arena, &why);
+    size_t notes = event->notes.count;
+    if (event_probe(arena, event, &why) != QUALITY_EXACT)
+        return status_refused(arena, &why);
+    return (struct lookup_status){
+        COUNTABLE_YES, .cause = event->notes.count > notes ? event->notes.items[notes] : NULL};
 }
 
 static struct lookup_event examine_named(const struct query *query, const struct match *match,
@@ -39,11 +43,15 @@ static struct lookup_event examine_named(const struct query *query, const struct
         answer.status = status_refused(query->arena, &why);
         return answer;
     }
-    const struct event *event = events.items;
+    struct event *event = events.items;
     answer.unit = event->unit;
     answer.has_encoding = event->kind != EVENT_TOOL && !event->symbol;
     answer.encoding = event->encodings[0];
     notes_append(&answer.info.notes, &event->notes);
+    for (size_t i = 1; event->kind == EVENT_CORE && event->info && i < event->encoding_count; i++)
+        notes_add(&answer.info.notes, "on %s, config=0x%" PRIx64 " config1=0x%" PRIx64,
+                  event->encodings[i].device, event->encodings[i].config,
+                  event->encodings[i].config1);
     if (event->scale != 1)
         notes_add(&answer.info.notes, "its counts are multiplied by %g", event->scale);
     answer.status = probe ? status_probe(query->arena, event)

@@ -122,6 +122,10 @@ const char *measure_bind(struct arena *arena, const struct measures *measures,
         if (!input && !lacking)
             lacking = metric->inputs.items[i];
     }
+    struct measure threshold = {0};
+    if (metric->threshold)
+        measure_bind(arena, measures, &threshold, metric->threshold);
+    measure->threshold_inputs = threshold.inputs;
     return lacking;
 }
 
@@ -160,12 +164,6 @@ enum steadiness steadiness_of_name(const char *name)
             return STEADY_NOT;
     bool is_of_the_program = has_word_beginning(name, "inst") || has_word_beginning(name, "branch");
     return is_of_the_program ? STEADY_USUALLY : STEADY_NOT;
-}
-
-const char *levels_letters(unsigned levels)
-{
-    static const char *const letters[] = {NULL, "u", "k", "uk", "h", "uh", "kh", "ukh"};
-    return letters[levels & LEVEL_ALL];
 }
 
 const char *levels_words(unsigned levels)

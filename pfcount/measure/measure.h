@@ -1,6 +1,7 @@
 /* One thing that is measured: an event at its levels, or a metric. It knows what it is. */
 #pragma once
 
+#include "libevents/event_list.h"
 #include "libevents/spelling.h"
 #include "pfcount/metric/metric.h"
 
@@ -46,6 +47,7 @@ struct measure {
     /* For a metric whose formula is known: the measure of each input, or NO_MEASURE. */
     const struct metric *metric;
     size_t *inputs;
+    size_t *threshold_inputs; /* The same for its threshold, if it has one. */
 
     /* Set by measures_add. */
     size_t index;
@@ -84,7 +86,5 @@ bool measures_supply(const struct measures *measures, const struct metric *metri
 /* For a hardware event, of which only the vendor's name is known. */
 enum steadiness steadiness_of_name(const char *name);
 
-/* As "uk"; NULL for none. */
-const char *levels_letters(unsigned levels);
 /* As "user and kernel level". */
 const char *levels_words(unsigned levels);

@@ -11,11 +11,6 @@ const char *const simulator_tool_names[] = {
     [SIMULATOR_OWN] = "pfcount",
 };
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *simulator_words(struct arena *arena, const struct simulator *simulator)
 {
     if (simulator->tool != SIMULATOR_OWN)
@@ -25,7 +20,7 @@ const char *simulator_words(struct arena *arena, const struct simulator *simulat
                    simulator->is_reproducible ? ", --reproducible" : "");
     for (size_t i = 0; i < simulator->added_variables.count; i++)
         strings_add(arena, &words, simulator->added_variables.items[i]);
-    qsort(words.items + 1, words.count - 1, sizeof *words.items, by_text);
+    strings_sort(&(struct strings){words.items + 1, words.count - 1});
     return strings_join(arena, words, " --env ");
 }
 

@@ -5,8 +5,13 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "libevents/event.h"
+#include "libevents/vendor/index.h"
+#include "libevents/vendor/provider.h"
+#include "pfcount/metric/formula.h"
 #include "pfcount/metric/link.h"
 #include "pfcount/metric/metric_file.h"
+#include "pfcount/metric/vendor_metric.h"
 
 static const char default_text[] =
 #include "pfcount/metric/default_metrics.inc"
@@ -65,13 +70,45 @@ static void drop_redefined(struct metrics *metrics)
     metrics->count = kept;
 }
 
-bool metrics_known(struct arena *arena, struct strings files, struct metrics *known,
-                   struct error *error)
+/* A name in a user's formula is the vendor's metric only if it is nothing else. */
+static bool add_vendors_named(struct arena *arena, const struct metric_setting *setting,
+                              const char *name, struct metrics *known, struct error *error)
 {
-    if (!read_definitions(arena, files, known, error))
-        return false;
+    if (metrics_find(known, name) || generic_event_name(name) || strchr(name, ':'))
+        return true;
+    const struct chip *chip = chip_of(setting->model);
+    struct vendor_items found = chip ? vendor_metrics(arena, chip, name) : (struct vendor_items){0};
+    if (found.count == 0 || vendor_events(arena, chip, name).count > 0)
+        return true;
+    if (!vendor_metric_add(metric_maker_new(arena, setting), found.items, known, error))
+        return error_context(error, "metric %s", name);
+    if (found.count == 1) {
+        known->items[known->count - 1].name = name;
+        return true;
+    }
+    error_set(error, "each kind of core has a metric %s, so a formula cannot use it", name);
+    return error_remedy(error, "write the formula over events, as {cpu_core/instructions/}");
+}
+
+static bool link_all(struct arena *arena, const struct metric_setting *setting,
+                     struct metrics *known, struct error *error)
+{
     drop_redefined(known);
-    return metrics_link(arena, known, error);
+    for (size_t i = 0, count = known->count; i < count; i++) {
+        const struct formula *formula =
+            known->items[i].origin ? formula_parse(arena, known->items[i].formula, error) : NULL;
+        for (size_t j = 0; formula && j < formula->name_count; j++)
+            if (!formula->names[j].is_braced &&
+                !add_vendors_named(arena, setting, formula->names[j].text, known, error))
+                return false;
+    }
+    return index_is_sound(error) && metrics_link(arena, known, error);
+}
+
+bool metrics_known(struct arena *arena, const struct metric_setting *setting, struct strings files,
+                   struct metrics *known, struct error *error)
+{
+    return read_definitions(arena, files, known, error) && link_all(arena, setting, known, error);
 }
 
 /* Cuts the list at its next comma outside brackets and braces. */
@@ -120,7 +157,19 @@ static bool read_lists(struct arena *arena, const struct strings *lists, struct 
     return true;
 }
 
-static bool unknown_metric(const struct metrics *known, const char *name, struct error *error)
+static void offer_vendors(struct arena *arena, const struct chip *chip, struct nearest *nearest)
+{
+    struct vendor_items all = chip ? vendor_metrics(arena, chip, NULL) : (struct vendor_items){0};
+    for (size_t i = 0; i < all.count; i++) {
+        struct strings groups = vendor_metric_groups(arena, &all.items[i].record);
+        nearest_offer(nearest, all.items[i].record.fields[ITEM_NAME]);
+        for (size_t j = 0; j < groups.count; j++)
+            nearest_offer(nearest, groups.items[j]);
+    }
+}
+
+static bool unknown_metric(struct arena *arena, const struct metric_setting *setting,
+                           const struct metrics *known, const char *name, struct error *error)
 {
     struct nearest nearest = {.typed = name};
     for (size_t i = 0; i < known->count; i++) {
@@ -128,10 +177,17 @@ static bool unknown_metric(const struct metrics *known, const char *name, struct
         if (known->items[i].group)
             nearest_offer(&nearest, known->items[i].group);
     }
+    offer_vendors(arena, chip_of(setting->model), &nearest);
+    if (!index_is_sound(error))
+        return false;
     error_set(error, "there is no metric named '%.200s'", name);
     if (nearest.best[0])
         return error_remedy(error, "did you mean %s?", nearest.best);
-    return error_remedy(error, "pfcount -l lists the metrics; define one with -m 'NAME=FORMULA'");
+    struct error absence;
+    bool lacks_table = !setting->model && vendor_explain_absence(&absence);
+    return error_remedy(error,
+                        "pfcount -l lists the metrics; define one with -m 'NAME=FORMULA'%s%s",
+                        lacks_table ? "\n" : "", lacks_table ? error_text(arena, &absence) : "");
 }
 
 static void choose(struct arena *arena, const struct metric *metric, const char *name,
@@ -144,8 +200,28 @@ static void choose(struct arena *arena, const struct metric *metric, const char 
     copy->name = name;
 }
 
-static bool choose_named(struct arena *arena, const struct metrics *known, const char *name,
-                         struct metrics *chosen, struct error *error)
+/* Of a group, those that can have no value here are left out. */
+static bool choose_vendors(struct arena *arena, const struct metric_setting *setting,
+                           struct vendor_items items, struct metrics *chosen, struct error *error)
+{
+    struct metric_maker *maker = metric_maker_new(arena, setting);
+    struct metrics made = {0};
+    for (size_t i = 0; i < items.count; i++) {
+        if (vendor_metric_add(maker, &items.items[i], &made, error))
+            continue;
+        error_context(error, "metric %s", items.items[i].record.fields[ITEM_NAME]);
+        notes_add(setting->notes, "left out %s", error->cause);
+    }
+    for (size_t i = 0; i < made.count; i++)
+        choose(arena, &made.items[i], made.items[i].name, chosen);
+    if (chosen->count > MAX_METRICS)
+        return error_set(error, "there are more metrics than the limit of %d", MAX_METRICS);
+    return index_is_sound(error) && made.count > 0;
+}
+
+static bool choose_named(struct arena *arena, const struct metric_setting *setting,
+                         const struct metrics *known, const char *name, struct metrics *chosen,
+                         struct error *error)
 {
     const struct metric *metric = metrics_find(known, name);
     if (metric) {
@@ -154,16 +230,22 @@ static bool choose_named(struct arena *arena, const struct metrics *known, const
     }
     bool is_group = false;
     for (size_t i = 0; i < known->count; i++) {
-        if (known->items[i].group && text_same(known->items[i].group, name)) {
+        if (known->items[i].group && !known->items[i].vendor_formula &&
+            text_same(known->items[i].group, name)) {
             choose(arena, &known->items[i], known->items[i].name, chosen);
             is_group = true;
         }
     }
-    return is_group || unknown_metric(known, name, error);
+    if (is_group)
+        return true;
+    struct vendor_items items = vendor_metrics_named(arena, setting, name);
+    return items.count > 0 ? choose_vendors(arena, setting, items, chosen, error)
+                           : unknown_metric(arena, setting, known, name, error);
 }
 
-bool metrics_requested(struct arena *arena, struct strings lists, struct strings files,
-                       struct metrics *metrics, struct error *error)
+bool metrics_requested(struct arena *arena, const struct metric_setting *setting,
+                       struct strings lists, struct strings files, struct metrics *metrics,
+                       struct error *error)
 {
     *metrics = (struct metrics){0};
     if (lists.count == 0 && files.count == 0)
@@ -173,11 +255,10 @@ bool metrics_requested(struct arena *arena, struct strings lists, struct strings
     if (!read_definitions(arena, files, &known, error) ||
         !read_lists(arena, &lists, &known, &names, error))
         return false;
-    drop_redefined(&known);
-    if (!metrics_link(arena, &known, error))
+    if (!link_all(arena, setting, &known, error))
         return false;
     for (size_t i = 0; i < names.count; i++)
-        if (!choose_named(arena, &known, names.items[i], metrics, error))
+        if (!choose_named(arena, setting, &known, names.items[i], metrics, error))
             return false;
     for (size_t i = 0; names.count == 0 && i < known.count; i++)
         if (known.items[i].origin)

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "pfcount/metric/metric.h"
+#include "pfcount/metric/setting.h"
 
 /* The built-in metrics and those of the files. */
-bool metrics_known(struct arena *arena, struct strings files, struct metrics *known,
-                   struct error *error);
+bool metrics_known(struct arena *arena, const struct metric_setting *setting, struct strings files,
+                   struct metrics *known, struct error *error);
 
-/* Those of the -m lists; with files but no list, all that the files define. */
-bool metrics_requested(struct arena *arena, struct strings lists, struct strings files,
-                       struct metrics *metrics, struct error *error);
+/* Those of the -m lists, the vendor's too; with files but no list, all that the files define. */
+bool metrics_requested(struct arena *arena, const struct metric_setting *setting,
+                       struct strings lists, struct strings files, struct metrics *metrics,
+                       struct error *error);
 
 /* The built-in metrics marked `is_default`. */
 struct metrics metrics_default(struct arena *arena);

@@ -1,30 +1,19 @@
-/* Arithmetic over events: + - * /, brackets, numbers, min, max and abs. */
+/* Arithmetic, comparisons and choices over events. */
 #pragma once
 
 #include "base/error.h"
+#include "pfcount/metric/operations.h"
 
 enum {
     /* As typed, or written out with the metrics that it uses. */
     MAX_FORMULA_BYTES = 1 << 18
 };
 
-enum operation {
-    OP_NUMBER,
-    OP_NAME,
-    OP_NEGATE,
-    OP_ABS,
-    OP_ADD,
-    OP_SUBTRACT,
-    OP_MULTIPLY,
-    OP_DIVIDE,
-    OP_MIN,
-    OP_MAX,
-};
-
 struct formula_step {
     long double number;
     enum operation operation;
-    /* For OP_NAME: its index among the names, and where the text has it, with any braces. */
+    /* For a step that has a name: its index among the names, and where the text has it, with any
+     * braces. */
     unsigned name;
     unsigned offset, length;
     unsigned depth; /* The brackets around it. */
@@ -45,7 +34,11 @@ struct formula {
 
 const struct formula *formula_parse(struct arena *arena, const char *text, struct error *error);
 
-/* Name N has values[slots[N]]. NAN if one of them is, or on a division by zero. */
+/* As Linux's tables write them: a-b subtracts, and PMU@TERMS@ and #NAME are names. */
+const struct formula *formula_parse_vendors(struct arena *arena, const char *text,
+                                            struct error *error);
+
+/* Name N has values[slots[N]]. NAN if one that matters is, or on a division by zero. */
 long double formula_evaluate(const struct formula *formula, const size_t *slots,
                              const long double *values);
 

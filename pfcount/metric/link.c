@@ -30,20 +30,6 @@ static bool check_use(const struct linker *linker, const struct metric *used, un
            error_set(linker->error, "metrics nest deeper than the limit of %d", MAX_FORMULA_DEPTH);
 }
 
-/* A saved result holds the formula written out, and must be able to read it back. */
-static bool check_written_out(const struct linker *linker, const struct metric *metric)
-{
-    if (metric->written_length > MAX_FORMULA_BYTES)
-        return error_set(
-            linker->error,
-            "with the metrics that it uses, the formula is longer than the limit of %d bytes",
-            MAX_FORMULA_BYTES);
-    return metric->written_depth <= MAX_FORMULA_DEPTH ||
-           error_set(linker->error,
-                     "with the metrics that it uses, the brackets nest deeper than the limit of %d",
-                     MAX_FORMULA_DEPTH);
-}
-
 static bool link_metric(const struct linker *linker, struct metric *metric, unsigned depth)
 {
     if (metric->parsed)
@@ -65,9 +51,11 @@ static bool link_metric(const struct linker *linker, struct metric *metric, unsi
         metric->uses[i] = used;
         metric->note = metric->note ? metric->note : used->note;
         metric->model = metric->model ? metric->model : used->model;
+        metric->doubt = metric->doubt ? metric->doubt : used->doubt;
+        metric->is_of_machine |= used->is_of_machine;
     }
     metric_complete(linker->arena, metric);
-    return check_written_out(linker, metric) || blame(linker, metric);
+    return metric_check_size(metric, linker->error) || blame(linker, metric);
 }
 
 bool metrics_link(struct arena *arena, struct metrics *metrics, struct error *error)

@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/limits.h"
 #include "base/numbering.h"
+#include "base/text.h"
 #include "libevents/spelling.h"
 #include "pfcount/metric/formula.h"
 
@@ -83,10 +85,42 @@ bool metric_define(struct arena *arena, const char *name, const char *formula,
     metric->formula = formula;
     metric->parsed = formula_parse(arena, formula, error);
     if (!metric->parsed)
-        return error_context(error, "metric %s", name);
+        return name && error_context(error, "metric %s", name);
     metric->uses = ARENA_NEW(arena, const struct metric *, metric->parsed->name_count);
     metric_complete(arena, metric);
     return true;
+}
+
+bool metric_check_size(const struct metric *metric, struct error *error)
+{
+    if (metric->written_length > MAX_FORMULA_BYTES)
+        return error_set(
+            error,
+            "with the metrics that it uses, the formula is longer than the limit of %d bytes",
+            MAX_FORMULA_BYTES);
+    return metric->written_depth <= MAX_FORMULA_DEPTH ||
+           error_set(error,
+                     "with the metrics that it uses, the brackets nest deeper than the limit of %d",
+                     MAX_FORMULA_DEPTH);
+}
+
+void metric_relabel(struct arena *arena, struct metric *metric, const char *input,
+                    const char *label)
+{
+    struct strings inputs = {0};
+    struct spelling old = spelling_of(arena, input);
+    for (size_t i = 0; i < metric->inputs.count; i++) {
+        struct spelling each = spelling_of(arena, metric->inputs.items[i]);
+        strings_add(arena, &inputs, spellings_match(&each, &old) ? label : metric->inputs.items[i]);
+    }
+    metric->inputs = inputs;
+    metric->is_relabelled = true;
+    if (!metric->threshold)
+        return;
+    struct metric *threshold = ARENA_NEW(arena, struct metric, 1);
+    *threshold = *metric->threshold;
+    metric_relabel(arena, threshold, input, label);
+    metric->threshold = threshold;
 }
 
 static char *write_out(const struct metric *metric, char *end)
@@ -97,7 +131,10 @@ static char *write_out(const struct metric *metric, char *end)
         if (!metric_of_step(metric, i))
             continue;
         end = mempcpy(end, metric->formula + copied, step->offset - copied);
-        end = stpcpy(write_out(metric_of_step(metric, i), stpcpy(end, "(")), ")");
+        /* A vendor's event is a metric of one step, which brackets would only clutter. */
+        const struct metric *used = metric_of_step(metric, i);
+        bool is_bare = !used->name && used->parsed->step_count == 1;
+        end = stpcpy(write_out(used, stpcpy(end, is_bare ? "" : "(")), is_bare ? "" : ")");
         copied = step->offset + step->length;
     }
     return stpcpy(end, metric->formula + copied);
@@ -108,6 +145,30 @@ const char *metric_written_out(struct arena *arena, const struct metric *metric)
     char *text = arena_alloc(arena, metric->written_length + 1, 1);
     write_out(metric, text);
     return text;
+}
+
+struct metric *metric_flatten(struct arena *arena, const struct metric *metric)
+{
+    struct metric *flat = ARENA_NEW(arena, struct metric, 1);
+    const struct tree_place *tree = &metric->tree;
+    struct error unused;
+    *flat = (struct metric){
+        .unit = text_copy(arena, metric->unit),
+        .is_share = metric->is_share,
+        .threshold = metric->threshold ? metric_flatten(arena, metric->threshold) : NULL,
+        .doubt = text_copy(arena, metric->doubt),
+        .is_percentage = metric->is_percentage,
+        .is_of_machine = metric->is_of_machine,
+        .tree = {tree->level, text_copy(arena, tree->parent), text_copy(arena, tree->cores),
+                 text_copy(arena, tree->meaning), tree->has_children},
+        .is_relabelled = metric->is_relabelled,
+    };
+    metric_define(arena, text_copy(arena, metric->name), metric_written_out(arena, metric), flat,
+                  &unused);
+    for (size_t i = 0; metric->is_relabelled && i < MIN(flat->inputs.count, metric->inputs.count);
+         i++)
+        flat->inputs.items[i] = arena_strdup(arena, metric->inputs.items[i]);
+    return flat;
 }
 
 long double *metric_new_values(struct arena *arena, const struct metric *metric)

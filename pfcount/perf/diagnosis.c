@@ -1,9 +1,12 @@
 #include "pfcount/perf/diagnosis.h"
 
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/text.h"
+#include "libevents/host_model.h"
 #include "pfcount/perf/host.h"
 
 static enum quality no_pmu(struct error *why)
@@ -27,10 +30,19 @@ static enum quality seccomp_filter(struct error *why)
     return QUALITY_DENIED;
 }
 
+/* Intel's any=1 also counts what others run on the core's second thread. */
+static bool sees_both_threads(const struct event *event)
+{
+    const uint64_t any_thread = UINT64_C(1) << 21;
+    return event->kind == EVENT_CORE && event->encodings->type >= PERF_TYPE_RAW &&
+           event->encodings->config & any_thread &&
+           text_same(host_identity()->vendor, "GenuineIntel");
+}
+
 /* The highest perf_event_paranoid that lets an ordinary user open the event. */
 static int level_needed(const struct event *event, pid_t task)
 {
-    if (task < 0)
+    if (task < 0 || sees_both_threads(event))
         return 0;
     return event->levels & LEVEL_KERNEL ? 1 : 2;
 }
@@ -43,7 +55,9 @@ static enum quality too_paranoid(const struct event *event, pid_t task, int para
     int needed = level_needed(event, task);
     bool user_level_would_do = needed == 1 && paranoid == 2 && event->levels_asked;
     error_set(why, "perf_event_paranoid is %d, which forbids ordinary users %s", paranoid,
-              forbidden[paranoid > 2 ? 2 : needed]);
+              paranoid <= 2 && task >= 0 && needed == 0
+                  ? "counting both threads of a core, as any=1 does"
+                  : forbidden[paranoid > 2 ? 2 : needed]);
     error_remedy(why, "%srun 'sudo sysctl kernel.perf_event_paranoid=%d'",
                  user_level_would_do ? "count at user level alone, or " : "", needed);
     return QUALITY_DENIED;

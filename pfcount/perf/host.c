@@ -32,9 +32,10 @@ static bool is_privileged(struct arena *arena, const char *status, int paranoid)
 /* Without sysfs nothing is known, and the kernel's own answer must do. */
 static bool has_core_pmu(struct arena *arena)
 {
+    (void)arena;
     const struct strings *devices = devices_all();
     for (size_t i = 0; i < devices->count; i++)
-        if (device_kind(arena, devices->items[i]) == EVENT_CORE)
+        if (device_kind(devices->items[i]) == EVENT_CORE)
             return true;
     return devices->count == 0;
 }

@@ -9,6 +9,7 @@ struct slot {
     struct count count;
     struct count reported; /* By the intervals so far. */
     bool is_counted;       /* Otherwise the event has no reading at this point. */
+    bool has_strayed;      /* The target ran on cores that lack the event. */
 };
 
 struct account {

@@ -28,6 +28,17 @@ struct target {
     const void *context;
 };
 
+/* Some adjacent counters, whose running times together are a task's time on their CPUs. */
+struct clocks {
+    size_t first, count;
+};
+
+/* Watches the CPUs that lack a slot's event. */
+struct lookout {
+    size_t slot;
+    struct clocks clocks;
+};
+
 struct counter {
     const struct event *event; /* &dummy_event for a clock. */
     struct encoding encoding;
@@ -38,8 +49,7 @@ struct counter {
     bool borrows; /* Its descriptor is an earlier breakpoint's, pointed here for its turns. */
     bool shares;  /* It borrows or lends. */
     /* Where the kernel's time enabled is not the time to scale to: the clocks that give it. */
-    size_t first_clock;
-    size_t clock_count;
+    struct clocks clocks;
     struct count last_read;
     struct count total;
 };
@@ -53,6 +63,10 @@ struct meter {
     struct arena arena;
     struct counter *counters;
     size_t count;
+    struct lookout *lookouts;
+    size_t lookout_count;
+    /* How long it took to switch the counters on, and to read them; their times differ by that. */
+    uint64_t start_lag, read_lag;
     struct count *totals;   /* For each counter. */
     struct count *sums;     /* For each slot. */
     struct count *credited; /* For each slot: its sum at the last reading. */

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/meter.h"
 
@@ -22,6 +23,10 @@ struct perf_event_attr counter_attr(const struct meter *meter, const struct coun
         attr.sample_type = PERF_SAMPLE_TIME;
     }
     attr.disabled = counter->leads;
+    if (counter->leads && counter->group) {
+        attr.pinned = group_is_pinned(counter->group);
+        attr.exclusive = group_is_exclusive(counter->group);
+    }
     return attr;
 }
 
@@ -114,6 +119,58 @@ static bool aim(const struct meter *meter, const struct event *widest, size_t sl
            (target->locate && target->locate(target->context, event, &counter->encoding));
 }
 
+/* The time enabled of such a target's counters includes the task's time on other CPUs. */
+static bool is_task_on_one_cpu(const struct target *target)
+{
+    return target->task > 0 && target->cpu >= 0;
+}
+
+static bool open_clocks(struct meter *meter, const struct cpu_list *cpus, const struct event *event,
+                        struct clocks *clocks, struct error *error)
+{
+    clocks->first = clocks->count > 0 ? clocks->first : meter->count;
+    for (size_t i = 0; i < cpus->count; i++) {
+        if (meter->target.cpu >= 0 && meter->target.cpu != cpus->cpus[i])
+            continue;
+        if (!open_clock(meter, cpus->cpus[i], event, error))
+            return false;
+        clocks->count++;
+    }
+    return true;
+}
+
+static bool are_on_same_cores(const struct event *a, const struct event *b)
+{
+    bool are_same = a->kind == EVENT_CORE && a->encoding_count == b->encoding_count;
+    for (size_t i = 0; are_same && i < a->encoding_count; i++)
+        are_same = cpu_lists_equal(&a->encodings[i].cpus, &b->encodings[i].cpus);
+    return are_same;
+}
+
+/* An event for some kinds of core is scaled to the task's time on those, not to all its time. */
+static bool choose_clocks(struct meter *meter, struct counter *counter, struct error *error)
+{
+    const struct event *event = counter->event;
+    counter->clocks = (struct clocks){0};
+    if (!event_skips_cores(event) || meter->target.cpu >= 0) {
+        /* A pinned group that loses its counters stops its own clock too. */
+        if (counter_is_rotated(counter) || group_is_pinned(counter->group) ||
+            (is_task_on_one_cpu(&meter->target) && group_has_kind(counter->group, EVENT_CORE)))
+            counter->clocks = (struct clocks){OWN_CLOCK, 1};
+        return true;
+    }
+    for (size_t i = 0; i < meter->count; i++) {
+        if (are_on_same_cores(meter->counters[i].event, event)) {
+            counter->clocks = meter->counters[i].clocks;
+            return true;
+        }
+    }
+    for (size_t i = 0; i < event->encoding_count; i++)
+        if (!open_clocks(meter, &event->encodings[i].cpus, event, &counter->clocks, error))
+            return false;
+    return true;
+}
+
 static bool open_slice(struct meter *meter, size_t slice, struct counter model, struct error *error)
 {
     struct event_refs members = model.group->members;
@@ -123,6 +180,8 @@ static bool open_slice(struct meter *meter, size_t slice, struct counter model, 
         model.event = members.items[i];
         if (!aim(meter, widest, slice, &model))
             continue;
+        if (!choose_clocks(meter, &model, error))
+            return false;
         bool alone = counter_is_rotated(&model) && model.event->kind == EVENT_BREAKPOINT;
         model.leads = alone || leader < 0;
         struct counter *counter = add_counter(meter, model);
@@ -144,28 +203,16 @@ static bool belongs_on(const struct target *target, const struct event *widest, 
            (target->cpu < 0 || cpus->count == 0 || cpu_list_has(cpus, target->cpu));
 }
 
-/* The time enabled of such a target's counters includes the task's time on other CPUs. */
-static bool is_task_on_one_cpu(const struct target *target)
+static bool open_lookouts(struct meter *meter, const struct plan_group *group, struct error *error)
 {
-    return target->task > 0 && target->cpu >= 0;
-}
-
-/* An event for one kind of core is scaled to the task's time on such cores, not to all its time. */
-static bool choose_clocks(struct meter *meter, const struct event *widest, struct counter *model,
-                          struct error *error)
-{
-    const struct cpu_list *cpus = &widest->encodings[0].cpus;
-    if (widest->kind == EVENT_CORE && widest->encoding_count == 1 && cpus->count > 0 &&
-        meter->target.cpu < 0) {
-        model->first_clock = meter->count;
-        model->clock_count = cpus->count;
-        for (size_t i = 0; i < cpus->count; i++)
-            if (!open_clock(meter, cpus->cpus[i], widest, error))
-                return false;
-    } else if (counter_is_rotated(model) ||
-               (is_task_on_one_cpu(&meter->target) && group_has_kind(model->group, EVENT_CORE))) {
-        model->first_clock = OWN_CLOCK;
-        model->clock_count = 1;
+    for (size_t i = 0; !meter->target.uncore_only && i < group->members.count; i++) {
+        const struct event *event = group->members.items[i];
+        struct lookout lookout = {
+            meter->ledger->first_slots[ledger_event_index(meter->ledger, event)], {0}};
+        if (!open_clocks(meter, &event->uncovered, event, &lookout.clocks, error))
+            return false;
+        if (lookout.clocks.count > 0)
+            *ARENA_PUSH(&meter->arena, meter->lookouts, meter->lookout_count) = lookout;
     }
     return true;
 }
@@ -174,7 +221,7 @@ static bool open_group(struct meter *meter, const struct plan_group *group, stru
 {
     const struct event *widest = widest_member(group->members);
     struct counter model = {.group = group};
-    if (!choose_clocks(meter, widest, &model, error))
+    if (!open_lookouts(meter, group, error))
         return false;
     for (size_t slice = 0; slice < widest->encoding_count; slice++)
         if (belongs_on(&meter->target, widest, slice) && group_uses_box(group, slice) &&
@@ -203,6 +250,8 @@ static bool open_groups(struct meter *meter, struct error *error)
     const struct plan *plan = meter->ledger->plan;
     bool needs_clock = plan->turn_count > 0 || is_task_on_one_cpu(&meter->target) ||
                        meter->target.part == PART_CLOCK;
+    for (size_t i = 0; i < plan->group_count; i++)
+        needs_clock |= group_is_pinned(&plan->groups[i]);
     if (needs_clock && !open_clock(meter, meter->target.cpu, &dummy_event, error))
         return false;
     for (size_t wait = 0; wait == 0 || wait < plan->turn_count; wait++)
@@ -214,13 +263,15 @@ static bool open_groups(struct meter *meter, struct error *error)
     return true;
 }
 
-static bool enable(const struct meter *meter, struct error *error)
+static bool enable(struct meter *meter, struct error *error)
 {
+    uint64_t start = clock_now();
     for (const struct counter *counter = meter->counters; counter < meter->counters + meter->count;
          counter++)
         if (counter->leads && counter_has_turn(meter, counter) &&
             !counter_control(counter, PERF_EVENT_IOC_ENABLE, NULL, error))
             return false;
+    meter->start_lag = clock_now() - start;
     return true;
 }
 

@@ -36,7 +36,7 @@ struct perf_event_attr perf_attr(const struct event *event, const struct encodin
         .exclude_user = !(event->levels & LEVEL_USER),
         .exclude_kernel = !(event->levels & LEVEL_KERNEL),
         .exclude_hv = !(event->levels & LEVEL_HYPERVISOR),
-        .exclude_guest = event->exclude_guest,
+        .exclude_guest = event->exclude_guest || event->is_host_only,
         .exclude_host = event->exclude_host,
     };
 }

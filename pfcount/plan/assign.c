@@ -61,6 +61,21 @@ static bool check_registers(const struct event *const *events, size_t count, str
     return true;
 }
 
+static bool check_quotas(const struct event *const *events, size_t count, struct error *why)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct quota *quota = &events[i]->limits.quota;
+        unsigned needed = 0;
+        for (size_t j = 0; quota->name && j <= i && needed <= quota->available; j++)
+            if (covers(events[j], events[i]) && same(events[j]->limits.quota.name, quota->name))
+                needed += events[j]->limits.quota.needed;
+        if (needed > quota->available)
+            return error_set(why, "%s and those before it need more than the %u %s",
+                             events[i]->name, quota->available, quota->name);
+    }
+    return true;
+}
+
 static bool take(struct matching *matching, int counter, size_t event)
 {
     matching->taken |= COUNTER(counter);
@@ -127,7 +142,7 @@ static bool assign_pool(const struct event *const *events, size_t count,
 bool assign_counters(const struct event *const *events, size_t count, int *counters,
                      struct error *why)
 {
-    if (!check_registers(events, count, why))
+    if (!check_registers(events, count, why) || !check_quotas(events, count, why))
         return false;
     for (size_t i = 0; i < count; i++)
         counters[i] = NO_COUNTER;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "pfcount/plan/assign.h"
 
 const char *event_family(const struct event *event)
@@ -46,6 +47,45 @@ struct event_refs family_heads(struct arena *arena, struct event_refs events)
     return heads;
 }
 
+static bool covers_cores(const struct event *widest, const struct event *event)
+{
+    size_t covered = 0;
+    for (size_t i = 0; i < event->encoding_count; i++)
+        for (size_t j = 0; j < widest->encoding_count; j++)
+            covered += text_agrees(event->encodings[i].device, widest->encodings[j].device);
+    return covered >= event->encoding_count;
+}
+
+bool can_be_one_group(struct event_refs members, struct error *why)
+{
+    const struct event *first = members.items[0];
+    const struct event *widest = widest_member(members);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct event *other = members.items[i];
+        if ((first->kind == EVENT_UNCORE || other->kind == EVENT_UNCORE) &&
+            !same_family(first, other))
+            return error_set(why, "%s is not counted in the same boxes as %s", other->name,
+                             first->name);
+        if (other->kind == EVENT_CORE && widest->kind == EVENT_CORE &&
+            !covers_cores(widest, other)) {
+            error_set(why, "%s and %s are on different kinds of core, and so never count together",
+                      widest->name, other->name);
+            return error_remedy(why, "make a group for each kind");
+        }
+    }
+    return true;
+}
+
+struct event_refs slots_first(struct arena *arena, struct event_refs events)
+{
+    struct event_refs ordered = {0};
+    for (int wanted = 1; wanted >= 0; wanted--)
+        for (size_t i = 0; i < events.count; i++)
+            if (events.items[i]->encodings->is_slots == wanted)
+                event_refs_add(arena, &ordered, events.items[i]);
+    return ordered;
+}
+
 bool fits_model(struct event_refs events, struct error *why)
 {
     struct arena scratch = {0};
@@ -62,7 +102,8 @@ bool fits_at_once(const struct planner *planner, struct event_refs events, struc
     struct event_refs heads = family_heads(&scratch, events);
     for (size_t i = 0; fits && planner->trial && i < heads.count; i++) {
         struct event_refs family = family_members(&scratch, events, heads.items[i]);
-        fits = family.count == 1 || planner->trial(planner->trial_context, family, false, why);
+        fits = family.count == 1 ||
+               planner->trial(planner->trial_context, slots_first(&scratch, family), false, why);
     }
     arena_release(&scratch);
     return fits;

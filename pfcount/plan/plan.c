@@ -55,9 +55,10 @@ static bool split_boxes(const struct planner *planner, struct group_refs all,
 {
     struct group_refs groups = groups_sharing(planner->arena, all, SHARING_BOXES, event);
     size_t set_count = pack_groups(planner, groups);
-    if (set_count > event->encoding_count) {
+    size_t boxes = boxes_beside(event, 0);
+    if (set_count > boxes) {
         error_set(error, "the events need %zu sets, but there are only %zu boxes for %s", set_count,
-                  event->encoding_count, event->name);
+                  boxes, event->name);
         return error_remedy(error, "use --split time or --split runs");
     }
     for (size_t i = 0; i < groups.count; i++) {

@@ -45,7 +45,7 @@ struct plan {
 typedef bool trial_function(void *context, struct event_refs events, bool as_typed,
                             struct error *why);
 
-/* Events that are better counted in one group. */
+/* Events that are better counted in one group. The plan puts its copies in their place. */
 struct metric_inputs {
     const char *name;
     struct event_refs events;
@@ -55,7 +55,9 @@ struct planner {
     struct arena *arena;
     struct split_rule split;
     bool is_shown; /* The kernel multiplexes without a plan, so its sets are otherwise left out. */
-    const struct metric_inputs *metrics;
+    struct events *extras; /* Has room for the copies and leaders that groups need. NULL if there is
+                              no metric or slots. */
+    struct metric_inputs *metrics;
     size_t metric_count;
     struct notes *notes;
     trial_function *trial; /* NULL to plan from the model alone. */
@@ -65,11 +67,18 @@ struct planner {
 bool plan_make(const struct planner *planner, struct event_refs events, struct plan *plan,
                struct error *error);
 
+/* The most events that plan_make can add to `extras`. */
+size_t plan_most_extras(size_t events, size_t metric_inputs);
+
 bool group_is_in_set(const struct plan_group *group, size_t set);
 bool group_is_in_run(const struct plan_group *group, size_t run);
 bool group_has_kind(const struct plan_group *group, enum event_kind kind);
+bool group_is_pinned(const struct plan_group *group);
+bool group_is_exclusive(const struct plan_group *group);
 bool group_uses_box(const struct plan_group *group, size_t box);
-unsigned group_box_count(const struct plan_group *group);
+
+/* The boxes of an uncore event that are on the same CPUs as this one, which is among them. */
+unsigned boxes_beside(const struct event *event, size_t box);
 
 /*
  * A group opens once for each hybrid core PMU or uncore box: a slice. Its widest member has an
@@ -80,4 +89,5 @@ const struct encoding *slice_encoding(const struct event *event, const struct ev
                                       size_t slice);
 
 void event_refs_add(struct arena *arena, struct event_refs *refs, const struct event *event);
+bool event_refs_has(struct event_refs refs, const struct event *event);
 void event_refs_append(struct arena *arena, struct event_refs *refs, struct event_refs more);

@@ -38,6 +38,10 @@ const struct column columns[COLUMN_COUNT] = {
     [COLUMN_FILTER] = {"filter", TYPE_TEXT, IN_ROW},
     [COLUMN_TYPED] = {"typed", TYPE_TEXT, IN_ROW | UNLESS_NULL},
     [COLUMN_STEADY] = {"steady", TYPE_TEXT, IN_ROW | UNLESS_NULL},
+    [COLUMN_LEVEL] = {"level", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
+    [COLUMN_PARENT] = {"parent", TYPE_TEXT, IN_ROW | UNLESS_NULL},
+    [COLUMN_OVER_THRESHOLD] = {"over_threshold", TYPE_FLAG, IN_ROW | UNLESS_NULL},
+    [COLUMN_BOTTLENECK] = {"bottleneck", TYPE_FLAG, IN_ROW | UNLESS_NULL},
     [COLUMN_AGAINST] = {"against", TYPE_TEXT, IN_COMPARISON},
     [COLUMN_WEAKER_QUALITY] = {"quality", TYPE_TEXT, IN_COMPARISON},
     [COLUMN_BASELINE] = {"baseline", TYPE_NUMBER, IN_VERDICTS},
@@ -97,6 +101,18 @@ static void fill_sample(struct fields *fields, const struct row *row)
         fields->numbers[COLUMN_RUNNING_TIME] = (long double)row->running_time;
 }
 
+static void fill_findings(struct fields *fields, const struct row *row)
+{
+    const struct tree_place *tree = row_tree(row);
+    if (row->threshold != THRESHOLD_UNKNOWN)
+        fields->numbers[COLUMN_OVER_THRESHOLD] = row->threshold == THRESHOLD_PASSED;
+    if (!tree)
+        return;
+    fields->numbers[COLUMN_LEVEL] = tree->level;
+    fields->texts[COLUMN_PARENT] = tree->parent;
+    fields->numbers[COLUMN_BOTTLENECK] = row->is_bottleneck;
+}
+
 static void fill_comparison(struct fields *fields, const struct result *result,
                             const struct comparison *comparison)
 {
@@ -125,6 +141,7 @@ void fields_fill(struct fields *fields, struct arena *arena, const struct result
     fill_measure(fields, row->measure);
     fill_point(fields, result->atlas, &row->point);
     fill_sample(fields, row);
+    fill_findings(fields, row);
     if (row->comparison)
         fill_comparison(fields, result, row->comparison);
 }

@@ -35,6 +35,10 @@ enum column_id {
     COLUMN_FILTER,
     COLUMN_TYPED,
     COLUMN_STEADY,
+    COLUMN_LEVEL,
+    COLUMN_PARENT,
+    COLUMN_OVER_THRESHOLD,
+    COLUMN_BOTTLENECK,
     COLUMN_AGAINST,
     COLUMN_WEAKER_QUALITY,
     COLUMN_BASELINE,
@@ -50,7 +54,7 @@ enum column_id {
 enum column_type {
     TYPE_TEXT,
     TYPE_NUMBER,
-    TYPE_FLAG, /* Its number is 1 or null. */
+    TYPE_FLAG, /* Its number is 1, 0 or null. */
     TYPE_RUNS, /* These two are read from the row itself. */
     TYPE_POINT,
 };

@@ -4,6 +4,7 @@
 #include "pfcount/report/format.h"
 #include "pfcount/report/json_row.h"
 #include "pfcount/report/json_scope.h"
+#include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 #include "pfcount/saved/saved.h"
 
@@ -85,6 +86,47 @@ static void put_inputs(struct json_writer *json, const struct result *result)
     json_end(json);
 }
 
+static void put_vendors_keys(const struct writer *writer, const struct metric *metric)
+{
+    struct json_writer *json = writer->json;
+    if (metric->is_relabelled)
+        json_put_texts(json, "inputs", metric->inputs.items, metric->inputs.count, JSON_FLAT);
+    if (metric->threshold)
+        json_put_text(json, "threshold", metric_written_out(writer->scratch, metric->threshold));
+    if (metric->doubt)
+        json_put_text(json, "doubt", metric->doubt);
+    if (metric->is_percentage)
+        json_put_flag(json, "percentage", true);
+    if (metric->is_of_machine)
+        json_put_flag(json, "whole_machine", true);
+    if (metric->tree.level == 0)
+        return;
+    json_put_number(json, "level", metric->tree.level);
+    json_put_text(json, "parent", metric->tree.parent);
+    json_put_text(json, "cores", metric->tree.cores);
+    json_put_text(json, "meaning", metric->tree.meaning);
+    json_put_flag(json, "has_children", metric->tree.has_children);
+}
+
+static void put_bottlenecks(const struct writer *writer)
+{
+    struct json_writer *json = writer->json;
+    struct bottlenecks found = tree_bottlenecks(writer->scratch, writer->result);
+    if (found.count == 0)
+        return;
+    json_begin_list(json, "bottlenecks", JSON_TALL);
+    for (size_t i = 0; i < found.count; i++) {
+        const struct row *row = found.items[i].row;
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_put_text(json, "event", row->measure->label);
+        json_put_number(json, "command", result_command_index(writer->result, row_case(row)));
+        json_put_text(json, "meaning", row_tree(row)->meaning);
+        json_put_text(json, "next", found.items[i].next);
+        json_end(json);
+    }
+    json_end(json);
+}
+
 static void put_metrics(const struct writer *writer, const struct measures *measures)
 {
     struct json_writer *json = writer->json;
@@ -100,6 +142,7 @@ static void put_metrics(const struct writer *writer, const struct measures *meas
             json_put_text(json, "unit", metric->unit);
         if (metric->is_share)
             json_put_flag(json, "share", true);
+        put_vendors_keys(writer, metric);
         json_end(json);
     }
     json_end(json);
@@ -210,6 +253,7 @@ static void print_end(const struct writer *writer)
     put_objects(writer, "endings", result->ending_count, ending_keys);
     put_comparisons(writer->json, result);
     put_objects(writer, "moves", result->move_count, move_keys);
+    put_bottlenecks(writer);
     put_simulator(writer->json, &result->simulator);
     put_objects(writer, "gaps", result->gap_count, gap_keys);
     put_objects(writer, "balance", result->balance_count, balance_keys);

@@ -2,6 +2,7 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
+#include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
 enum {
@@ -100,7 +101,8 @@ static void fill_line(struct arena *arena, const struct writer *writer, const st
         line->cells[ROW_COMMAND] =
             command_text(arena, &writer->result->cases[row_case(row)].command);
     line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
-    line->cells[ROW_EVENT] = row->measure->label;
+    line->cells[ROW_EVENT] =
+        arena_printf(arena, "%s%s", tree_indent(arena, row, "· "), row->measure->label);
     line->cells[ROW_VALUE] = words_value(arena, writer->report, row);
     if (remarks.count > 0)
         line->cells[ROW_REMARKS] = strings_join(arena, remarks, ", ");
@@ -149,6 +151,8 @@ static void print_end(const struct writer *writer)
                                      command_text(writer->scratch, &result->cases[i].command),
                                      false),
                 words_times(writer->scratch, &result->cases[i]));
+    struct strings advice = tree_advice(writer->scratch, result);
+    print_list(writer, advice.items, advice.count);
     print_list(writer, result->notes->items, result->notes->count);
 }
 

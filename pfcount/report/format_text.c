@@ -6,6 +6,7 @@
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
 #include "pfcount/report/histogram.h"
+#include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
 struct layout {
     size_t cpu_width;
     size_t value_width;
-    size_t name_width; /* 0 unless histograms have to line up. */
+    size_t name_width; /* 0 unless histograms or bars have to line up. */
 };
 
 void comment_header(const struct writer *writer)
@@ -43,6 +44,12 @@ static bool has_histogram(const struct writer *writer, const struct row *row)
     return writer->report->terminal && row->run_count > 1;
 }
 
+static const char *name_of(struct arena *arena, const struct row *row)
+{
+    const char *name = escape_plain(arena, row->measure->label);
+    return row_tree(row) ? arena_printf(arena, "%s%s", tree_indent(arena, row, "  "), name) : name;
+}
+
 static struct layout lay_out(const struct writer *writer, const struct rows *rows)
 {
     struct layout layout = {.value_width = writer->report->value_width};
@@ -53,8 +60,8 @@ static struct layout lay_out(const struct writer *writer, const struct rows *row
         layout.value_width = MAX(layout.value_width, value_width);
         if (row->point.at[AXIS_CPU])
             layout.cpu_width = CPU_WIDTH;
-        if (has_histogram(writer, row))
-            layout.name_width = MAX(layout.name_width, escape_width(row->measure->label));
+        if (has_histogram(writer, row) || row_tree(row))
+            layout.name_width = MAX(layout.name_width, escape_width(name_of(&scratch, row)));
         arena_release(&scratch);
     }
     return layout;
@@ -88,7 +95,7 @@ static void print_row(const struct writer *writer, const struct layout *layout,
     FILE *out = writer->out;
     struct arena scratch = {0};
     const char *remarks = remarks_of(&scratch, writer, row);
-    const char *name = escape_plain(&scratch, row->measure->label);
+    const char *name = name_of(&scratch, row);
     const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, AXIS_BIT(AXIS_CPU));
     if (layout->cpu_width > 0)
         fprintf(out, "%-*s ", (int)layout->cpu_width, cpu ? cpu : "");
@@ -98,6 +105,7 @@ static void print_row(const struct writer *writer, const struct layout *layout,
         print_spaces(out, layout->name_width, escape_width(name));
         fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
     } else if (*remarks) {
+        print_spaces(out, row_tree(row) ? layout->name_width : 0, escape_width(name));
         fprintf(out, " # %s", remarks);
     }
     fputc('\n', out);
@@ -192,6 +200,10 @@ static void print_end(const struct writer *writer)
             fprintf(writer->out, " # command %zu", i);
         fputc('\n', writer->out);
     }
+    struct strings advice = tree_advice(writer->scratch, result);
+    for (size_t i = 0; i < advice.count; i++)
+        fprintf(writer->out, "%s# %s\n", i % 2 == 0 ? "#\n" : "",
+                escape_plain(writer->scratch, advice.items[i]));
     struct grids grids = report_grids(writer->scratch, writer->report);
     for (size_t i = 0; i < grids.count; i++)
         print_grid(writer, &grids.items[i]);

@@ -14,12 +14,6 @@ enum {
     MOST_EVENTS = MOST_COLUMNS - 3,
 };
 
-static const char *number(struct arena *arena, const struct report *report, long double value)
-{
-    enum counter_format format = report->options->counter_format;
-    return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
-}
-
 static struct grid *begin_grid(struct grids *grids, struct arena *arena,
                                const struct result *result, size_t case_index, const char *title)
 {
@@ -58,6 +52,7 @@ static void add_case(struct grids *grids, struct arena *arena, const struct repo
                      struct function_rows *functions, size_t count)
 {
     const struct result *result = report->result;
+    enum counter_format format = report->options->counter_format;
     long double total = 0;
     for (size_t i = 0; i < count; i++)
         total += functions[i].first->value;
@@ -75,7 +70,7 @@ static void add_case(struct grids *grids, struct arena *arena, const struct repo
         const char *object = atlas_label(result->atlas, point->at[AXIS_FUNCTION])->object;
         struct grid_line line = {.cells = {number_percent(arena, each->first->value / total)}};
         for (size_t i = 0; i < MIN(each->count, events); i++)
-            line.cells[1 + i] = number(arena, report, each->first[i].value);
+            line.cells[1 + i] = number_decimal(arena, each->first[i].value, format);
         line.cells[1 + events] =
             origin && object ? arena_printf(arena, "%s %s", origin, object) : object;
         line.cells[2 + events] = atlas_name(result->atlas, point->at[AXIS_FUNCTION]);
@@ -108,14 +103,16 @@ void grids_add_functions(struct grids *grids, struct arena *arena, const struct 
 static struct grid_line line_of_move(struct arena *arena, const struct report *report,
                                      const struct move *move)
 {
+    enum counter_format format = report->options->counter_format;
     long double change = move_change(move);
     const char *share = isnan(move->baseline) ? "new"
                         : isnan(move->value)  ? "vanished"
                                               : number_change(arena, change / move->baseline);
     return (struct grid_line){
-        .cells = {arena_printf(arena, "%s%s", change > 0 ? "+" : "", number(arena, report, change)),
-                  share, number(arena, report, isnan(move->baseline) ? 0 : move->baseline),
-                  number(arena, report, isnan(move->value) ? 0 : move->value), move->object,
+        .cells = {arena_printf(arena, "%s%s", change > 0 ? "+" : "",
+                               number_decimal(arena, change, format)),
+                  share, number_decimal(arena, isnan(move->baseline) ? 0 : move->baseline, format),
+                  number_decimal(arena, isnan(move->value) ? 0 : move->value, format), move->object,
                   move->function},
         .tones = {change > 0 ? TONE_BAD : TONE_GOOD},
     };
@@ -138,8 +135,9 @@ void grids_add_moves(struct grids *grids, struct arena *arena, const struct repo
             grid->columns = columns;
             grid->column_count = COUNT_OF(columns);
         }
+        if (grid->line_count == MOST_MOVES)
+            continue;
         struct grid_line line = line_of_move(arena, report, move);
-        if (grid->line_count < MOST_MOVES)
-            grid_add_line(arena, grid, &line);
+        grid_add_line(arena, grid, &line);
     }
 }

@@ -53,8 +53,7 @@ static void add_line(struct grid_builder *builder, struct grid_line line)
 
 static const char *number(struct grid_builder *builder, long double value)
 {
-    enum counter_format format = builder->report->options->counter_format;
-    return number_text(&builder->scratch, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
+    return number_decimal(&builder->scratch, value, builder->report->options->counter_format);
 }
 
 /* NULL unless there are several commands to tell apart. */

@@ -52,7 +52,7 @@ void json_put_row(struct json_writer *json, const struct result *result, const s
             json_put_number(json, column->name, fields.numbers[id]);
             break;
         case TYPE_FLAG:
-            json_put_flag(json, column->name, !isnan(fields.numbers[id]));
+            json_put_flag(json, column->name, fields.numbers[id] == 1);
             break;
         case TYPE_RUNS:
             put_runs(json, column->name, row);

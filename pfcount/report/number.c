@@ -109,6 +109,11 @@ const char *number_text(struct arena *arena, long double value, enum counter_for
     return format == COUNTER_EU ? grouped(arena, plain, '.', ',') : plain;
 }
 
+const char *number_decimal(struct arena *arena, long double value, enum counter_format format)
+{
+    return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
+}
+
 /* One decimal, or as many more as keep a small share from reading as none. */
 const char *number_percent(struct arena *arena, long double fraction)
 {

@@ -12,6 +12,9 @@ void number_write(FILE *out, long double value, const char *null_text);
 /* For people: the whole part in full, decimals up to five significant digits, or n/a. */
 const char *number_text(struct arena *arena, long double value, enum counter_format format);
 
+/* The same for what is not itself a count, and so is never hexadecimal. */
+const char *number_decimal(struct arena *arena, long double value, enum counter_format format);
+
 /* A fraction, as "12.5%" and as "+12.5%". */
 const char *number_percent(struct arena *arena, long double fraction);
 const char *number_change(struct arena *arena, long double fraction);

@@ -6,10 +6,13 @@
 
 #include "base/clock.h"
 #include "pfcount/report/number.h"
+#include "pfcount/report/tree.h"
 
 const char *words_value(struct arena *arena, const struct report *report, const struct row *row)
 {
     enum counter_format format = report->options->counter_format;
+    if (row_tree(row) && isfinite(row->value))
+        return arena_printf(arena, "%.1Lf", row->value);
     if (format != COUNTER_HEX)
         return number_text(arena, row->value, format);
     if (measure_is_metric(row->measure))
@@ -22,8 +25,7 @@ static const char *statistic(struct arena *arena, const struct report *report,
 {
     if (report->terminal && measure_is_time(row->measure) && isfinite(value))
         return number_duration(arena, value);
-    enum counter_format format = report->options->counter_format;
-    return number_text(arena, value, format == COUNTER_HEX ? COUNTER_PLAIN : format);
+    return number_decimal(arena, value, report->options->counter_format);
 }
 
 static void add_runs(struct arena *arena, const struct report *report, const struct row *row,
@@ -65,11 +67,16 @@ void words_remarks(struct arena *arena, const struct report *report, const struc
                    struct strings *remarks)
 {
     bool has_value = !isnan(row->value);
-    if (has_value && measure_is_time(row->measure) && report->terminal)
+    if (has_value && row_tree(row))
+        strings_printf(arena, remarks, "%% %s%s", tree_bar(arena, row, report->terminal),
+                       row->is_bottleneck ? " <- bottleneck" : "");
+    else if (has_value && measure_is_time(row->measure) && report->terminal)
         strings_printf(arena, remarks, "%s", number_duration(arena, row->value));
     else if (has_value && row->measure->unit &&
              (!measure_is_time(row->measure) || report->options->format != FORMAT_TEXT))
         strings_printf(arena, remarks, "%s", row->measure->unit);
+    if (row->threshold == THRESHOLD_PASSED && !row->is_bottleneck)
+        strings_printf(arena, remarks, "over its threshold");
     add_quality(arena, row, remarks);
     if (row->measure->remark)
         strings_printf(arena, remarks, "%s", row->measure->remark);

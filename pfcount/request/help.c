@@ -12,7 +12,7 @@ static int print_names(FILE *out, const struct option_info *option)
     for (const char *letter = option->letters; *letter; letter++)
         width += fprintf(out, "-%c, ", *letter);
     width += fprintf(out, "--%s", option->name);
-    if (option->argument && option->argument[0] == '[' && option->letters[0])
+    if (option_has_optional_argument(option->id))
         return width + fprintf(out, "[=%s", option->argument + 1);
     return option->argument ? width + fprintf(out, " %s", option->argument) : width;
 }
@@ -24,6 +24,7 @@ void help_print(FILE *out)
           "       pfcount [OPTION]... -p PID | --system-wide [COMMAND [ARG]...]\n"
           "       pfcount [OPTION]... --replay LOG | --trace FILE | --report RESULT...\n"
           "       pfcount [--pmu MODEL] -i EVENT | -l[REGEX] | -L[REGEX] | -I\n"
+          "       pfcount --self-test | --import-tables PATH\n"
           "Run a command and print how many times each event happened.\n",
           out);
     for (const struct option_info *option = options; option < options + option_count; option++) {

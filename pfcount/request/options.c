@@ -10,6 +10,7 @@ const struct option_info options[] = {
     {"priv-levels", OPT_PRIV_LEVELS, "", "LIST", "levels of each event of the last -e", NULL},
     {"metrics", OPT_METRICS, "m", "LIST", "metrics, by name or as NAME=FORMULA", NULL},
     {"metric-file", OPT_METRIC_FILE, "", "FILE", "read definitions of metrics", NULL},
+    {"topdown", OPT_TOPDOWN, "", "[LEVEL]", "find the core's bottleneck", NULL},
     {"pmu", OPT_PMU, "", "MODEL", "look up, plan or replay for another CPU", NULL},
     {"skip-missing", OPT_SKIP_MISSING, "", NULL, "run although some events are missing", NULL},
     {"check-events-only", OPT_CHECK_EVENTS, "", NULL, "print the plan and run nothing", NULL},
@@ -59,6 +60,8 @@ const struct option_info options[] = {
     {"show-events", OPT_LIST, "l", "[REGEX]", "list events and metrics", NULL},
     {"long-show-events", OPT_LONG_LIST, "L", "[REGEX]", "list them with their unit masks", NULL},
     {"info", OPT_HOST_INFO, "I", NULL, "describe this host and its PMUs", NULL},
+    {"self-test", OPT_SELF_TEST, "", NULL, "try whether this machine counts right", NULL},
+    {"import-tables", OPT_IMPORT, "", "PATH", "read the vendors' tables in Linux's source", NULL},
 
     {"outfile", OPT_OUTFILE, "o", "FILE", "write to FILE; %h host, %p pid, %r rank", "Output"},
     {"append", OPT_APPEND, "", NULL, "add to FILE", NULL},
@@ -75,6 +78,11 @@ const struct option_info options[] = {
     {"version", OPT_VERSION, "V", NULL, "print the version", NULL},
 };
 const size_t option_count = COUNT_OF(options);
+
+bool option_has_optional_argument(enum option_id id)
+{
+    return id == OPT_LIST || id == OPT_LONG_LIST || id == OPT_TOPDOWN;
+}
 
 const char *option_name(enum option_id id)
 {

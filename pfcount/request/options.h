@@ -1,6 +1,7 @@
 /* The table of options, from which both the parser and --help are made. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum option_id {
@@ -10,6 +11,7 @@ enum option_id {
     OPT_PRIV_LEVELS,
     OPT_METRICS,
     OPT_METRIC_FILE,
+    OPT_TOPDOWN,
     OPT_PMU,
     OPT_SKIP_MISSING,
     OPT_CHECK_EVENTS,
@@ -50,6 +52,8 @@ enum option_id {
     OPT_LIST,
     OPT_LONG_LIST,
     OPT_HOST_INFO,
+    OPT_SELF_TEST,
+    OPT_IMPORT,
     OPT_OUTFILE,
     OPT_APPEND,
     OPT_FORMAT,
@@ -79,4 +83,5 @@ struct option_info {
 extern const struct option_info options[];
 extern const size_t option_count;
 
+bool option_has_optional_argument(enum option_id id);
 const char *option_name(enum option_id id);

@@ -5,7 +5,7 @@
 /* A list of options ends with NO_OPTION. */
 #define NO_OPTION OPTION_IDS
 #define OPTIONS(...) ((const enum option_id[]){__VA_ARGS__, NO_OPTION})
-#define LOOKUPS OPT_EVENT_INFO, OPT_LIST, OPT_LONG_LIST, OPT_HOST_INFO
+#define LOOKUPS OPT_EVENT_INFO, OPT_LIST, OPT_LONG_LIST, OPT_HOST_INFO, OPT_SELF_TEST, OPT_IMPORT
 #define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT
 #define CPUS OPT_SYSTEM_WIDE, OPT_CPU_LIST
 #define CODE_TRIGGERS OPT_CODE_START, OPT_CODE_STOP, OPT_CODE_REPEAT
@@ -20,6 +20,9 @@ static const struct {
 } demands[] = {
     {CAN_CHOOSE_EVENTS, OPTIONS(OPT_EVENTS, OPT_USER_LEVEL, OPT_KERNEL_LEVEL), NULL,
      "choose the events and levels when you count; -m computes from those that were saved"},
+    {CAN_GO_TOP_DOWN, OPTIONS(OPT_TOPDOWN),
+     "a simulator has no pipeline; count live, or use --by-function",
+     "it needs a live count or --replay; a saved tree is printed without asking"},
     {CAN_PLAN, OPTIONS(OPT_CHECK_EVENTS, OPT_SPLIT, OPT_SWITCH_TIMEOUT),
      "a simulator counts all its events at once; use -v to see them",
      "a file has no counters to share out; use -v to see its events"},
@@ -47,6 +50,11 @@ struct rule {
 
 /* No option of `subjects` goes with another of `others`. */
 static const struct rule exclusions[] = {
+    {OPTIONS(OPT_SELF_TEST, OPT_IMPORT),
+     OPTIONS(OPT_USER_LEVEL, OPT_KERNEL_LEVEL, OPT_PMU, OPT_METRIC_FILE),
+     "leave it out; use --check-events-only to try a count of your own"},
+    {OPTIONS(OPT_IMPORT), OPTIONS(OPT_FORMAT),
+     "leave it out; pfcount -I --format json lists the tables"},
     {OPTIONS(FILE_SOURCES), OPTIONS(FILE_SOURCES, OPT_SIMULATE, OPT_RECONCILE),
      "save one with --format json, and give that to the other as its --baseline"},
     {OPTIONS(OPT_SIMULATE), OPTIONS(OPT_RECONCILE), "use --reconcile alone, which simulates too"},
@@ -185,8 +193,6 @@ static bool check_command(const bool *given, const struct job *job, struct error
         return job->mode == MODE_PLAN ||
                refuse("there is no command to count",
                       "try 'pfcount -e task-clock,page-faults ls', or --help", error);
-    if (job->mode == MODE_PLAN)
-        return true;
     enum option_id needy = any_of(given, OPTIONS(NEED_A_COMMAND));
     if (needy != NO_OPTION) {
         error_set(error, "--%s needs a command", option_name(needy));
@@ -229,6 +235,15 @@ static bool check_runs(const struct job *job, struct error *error)
     return true;
 }
 
+static bool check_topdown(const bool *given, const struct job *job, struct error *error)
+{
+    const char *word = job->cases.count > 0 ? job->cases.items->argv[0] : "";
+    if (!given[OPT_TOPDOWN] || word[0] < '1' || word[0] > '9' || word[1])
+        return true;
+    error_set(error, "'%s' follows --topdown, where it would be the command", word);
+    return error_remedy(error, "write --topdown=%s", word);
+}
+
 static bool check_format(const bool *given, enum format format, struct error *error)
 {
     enum option_id no_rows = any_of(given, OPTIONS(OPT_CHECK_EVENTS, LOOKUPS));
@@ -255,5 +270,6 @@ bool refusals_check(const bool *given, const struct job *job, struct error *erro
     return check_lookup(given, error) && check_rules(given, error) &&
            check_abilities(given, job, error) && check_needs(given, error) &&
            check_command(given, job, error) && check_runs(job, error) &&
-           check_format(given, job->output.format, error) && check_profile(given, job, error);
+           check_topdown(given, job, error) && check_format(given, job->output.format, error) &&
+           check_profile(given, job, error);
 }

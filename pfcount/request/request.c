@@ -87,6 +87,7 @@ static const char **text_field(struct request *request, enum option_id id)
         [OPT_EVENT_INFO] = &job->pattern,
         [OPT_LIST] = &job->pattern,
         [OPT_LONG_LIST] = &job->pattern,
+        [OPT_IMPORT] = &job->pattern,
         [OPT_OUTFILE] = &job->output.file,
     };
     return fields[id];
@@ -132,6 +133,8 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
         return value_duration(text, NS_PER_SECOND, false, &job->scope.timeout, error);
     case OPT_START_DELAY:
         return value_duration(text, NS_PER_SECOND, true, &job->scope.start_delay, error);
+    case OPT_TOPDOWN:
+        return value_number(text, 1, MOST_TREE_LEVELS, &job->selection.topdown_level, error);
     case OPT_COUNTER_WIDTH:
         return value_number(text, 1, 64, &job->input.counter_width, error);
     case OPT_REPEAT:
@@ -218,7 +221,7 @@ static const struct option *getopt_tables(struct arena *arena, char *letters)
     letters = stpcpy(letters, "+:");
     for (size_t i = 0; i < option_count; i++) {
         const struct option_info *option = &options[i];
-        bool optional = option->id == OPT_LIST || option->id == OPT_LONG_LIST;
+        bool optional = option_has_optional_argument(option->id);
         int has_arg = optional ? optional_argument : option->argument != NULL;
         table[i] = (struct option){option->name, has_arg, NULL, LONG_OPTION + (int)option->id};
         for (const char *letter = option->letters; *letter; letter++) {

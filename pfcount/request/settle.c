@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "libevents/event.h"
 #include "pfcount/metric/catalogue.h"
+#include "pfcount/metric/topdown.h"
 #include "pfcount/request/refusals.h"
 #include "pfcount/request/values.h"
 
@@ -15,6 +16,8 @@ static enum mode chosen_mode(const bool *given)
         [MODE_LIST] = OPT_LIST,
         [MODE_LONG_LIST] = OPT_LONG_LIST,
         [MODE_HOST_INFO] = OPT_HOST_INFO,
+        [MODE_IMPORT] = OPT_IMPORT,
+        [MODE_SELF_TEST] = OPT_SELF_TEST,
         [MODE_HELP] = OPT_HELP,
         [MODE_VERSION] = OPT_VERSION,
     };
@@ -90,25 +93,29 @@ static bool settle_metrics(struct arena *arena, const struct request *request, s
 {
     struct selection *selection = &job->selection;
     bool has_rows = job->mode == MODE_COUNT || job->mode == MODE_PLAN || job->mode == MODE_REPORT;
-    if (!has_rows || request->metric_lists.count + selection->metric_files.count == 0)
+    selection->notes.arena = arena;
+    struct metric_setting setting = job_metric_setting(job, &selection->notes);
+    if (!has_rows)
         return true;
-    if (!metrics_requested(arena, request->metric_lists, selection->metric_files,
+    if (!metrics_requested(arena, &setting, request->metric_lists, selection->metric_files,
                            &selection->metrics, error))
         return false;
     for (size_t i = 0; i < selection->metrics.count; i++)
-        if (selection->metrics.items[i].inputs.count == 0)
+        if (selection->metrics.items[i].inputs.count == 0 &&
+            !selection->metrics.items[i].vendor_formula)
             return error_set(error, "metric %s: its formula names no event",
                              selection->metrics.items[i].name);
-    return true;
+    return !request->given[OPT_TOPDOWN] ||
+           topdown_add(arena, &setting, selection->topdown_level, &selection->metrics, error);
 }
 
 static bool settle_model(struct arena *arena, const struct request *request, struct job *job,
                          struct error *error)
 {
-    if (!request->pmu || job->mode == MODE_REPORT)
+    if (!request->pmu)
         return true;
     job->model = model_named(arena, request->pmu, error);
-    return job->model != NULL;
+    return job->model || job->mode == MODE_REPORT;
 }
 
 bool settle_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error)

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "pfcount/result/blend.h"
+#include "pfcount/result/bottleneck.h"
 #include "pfcount/result/runs.h"
 
 /* A metric at the point in hand. */
@@ -35,6 +36,13 @@ static const struct row *row_since(const struct row *const *rows, size_t measure
                                    const struct row *first)
 {
     return measure != NO_MEASURE && rows[measure] && rows[measure] >= first ? rows[measure] : NULL;
+}
+
+static const struct row *input_at(const struct deriver *deriver, size_t input,
+                                  const struct row *first)
+{
+    const struct row *own = is_placed(first) ? row_since(deriver->placed, input, first) : NULL;
+    return own ? own : row_since(deriver->placeless, input, deriver->period);
 }
 
 /*
@@ -73,6 +81,14 @@ static void evaluate_runs(struct arena *arena, const struct derivation *derivati
     runs_summarise(row);
 }
 
+static bool is_idle_kind(const struct derivation *derivation)
+{
+    for (size_t i = 0; i < derivation->metric->inputs.count; i++)
+        if (derivation->rows[i] && derivation->rows[i]->running_time > 0)
+            return false;
+    return derivation->metric->tree.cores != NULL;
+}
+
 static void mark_quality(struct arena *arena, const struct derivation *derivation, struct row *row)
 {
     struct blend blend = {0};
@@ -88,13 +104,52 @@ static void mark_quality(struct arena *arena, const struct derivation *derivatio
     }
     if (isnan(row->value)) {
         row->quality = quality_weaker(blend.missing.quality, QUALITY_NOT_COUNTED);
-        row->reason =
-            lacking ? arena_printf(arena, "no value for %s", lacking) : "division by zero";
+        row->reason = lacking                    ? arena_printf(arena, "no value for %s", lacking)
+                      : is_idle_kind(derivation) ? "it did not run on these cores"
+                                                 : "division by zero";
         return;
     }
     if (runs_with_value(row) < row->run_count)
         blend_add(&blend, arena, QUALITY_PARTIAL, "no value in some runs");
     blend_apply(&blend, row, "an input has no value");
+}
+
+static enum threshold judge_threshold(const struct deriver *deriver, const struct measure *measure,
+                                      const struct row *first)
+{
+    const struct metric *threshold = measure->metric->threshold;
+    struct arena scratch = {0};
+    long double *values = metric_new_values(&scratch, threshold);
+    for (size_t i = 0; i < threshold->inputs.count; i++) {
+        const struct row *input = input_at(deriver, measure->threshold_inputs[i], first);
+        values[i] = input ? input->value : NAN;
+    }
+    long double verdict = metric_evaluate(threshold, values);
+    arena_release(&scratch);
+    return isnan(verdict) ? THRESHOLD_UNKNOWN : verdict != 0 ? THRESHOLD_PASSED : THRESHOLD_KEPT;
+}
+
+static void mark_vendors(const struct deriver *deriver, const struct derivation *derivation,
+                         const struct row *first, struct row *row)
+{
+    const struct metric *metric = derivation->metric;
+    const char *doubt = metric->is_of_machine && row->point.at[AXIS_CPU]
+                            ? "its formula is for the whole machine; use --aggregate-results"
+                            : metric->doubt;
+    if (doubt && row->quality < QUALITY_APPROXIMATE) {
+        row->quality = QUALITY_APPROXIMATE;
+        row->reason = doubt;
+    }
+    for (size_t i = 0; metric->tree.level > 0 && i < metric->inputs.count; i++) {
+        uint64_t time = derivation->rows[i] ? derivation->rows[i]->running_time : 0;
+        row->running_time = time > 0 && (row->running_time == 0 || time < row->running_time)
+                                ? time
+                                : row->running_time;
+    }
+    if (metric->threshold)
+        row->threshold = judge_threshold(deriver, derivation->measure, first);
+    if (metric->is_percentage)
+        share_check(row, deriver->arena, deriver->notes);
 }
 
 static void add_metric_row(struct deriver *deriver, struct derivation *derivation,
@@ -109,6 +164,8 @@ static void add_metric_row(struct deriver *deriver, struct derivation *derivatio
             row->run_count = MAX(row->run_count, derivation->rows[i]->run_count);
     evaluate_runs(deriver->arena, derivation, row);
     mark_quality(deriver->arena, derivation, row);
+    if (!isnan(row->value))
+        mark_vendors(deriver, derivation, first, row);
     if (metric->is_share && row->value > 1)
         notes_add(deriver->notes,
                   "%s is more than 1, so a part exceeds its whole; its inputs were not counted "
@@ -132,9 +189,13 @@ static void derive_point(struct deriver *deriver, const struct row *first, const
     index_rows(deriver, first, end, true);
     for (const struct row *row = first; row < end; row++)
         rows_copy(deriver->arena, &deriver->output, row);
+    struct rows *output = &deriver->output;
+    size_t events_end = output->count;
     for (size_t i = 0; i < deriver->derivation_count; i++)
         if (find_inputs(deriver, &deriver->derivations[i], first))
             add_metric_row(deriver, &deriver->derivations[i], first);
+    bottlenecks_find((struct rows){output->items + events_end, output->count - events_end},
+                     deriver->arena, deriver->notes);
 }
 
 static const struct row *end_of(const struct row *first, const struct row *end, axis_set shared)

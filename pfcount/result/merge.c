@@ -130,14 +130,8 @@ static const struct measure *adopt_measure(struct result *result, const struct m
                             &measure.filter, &measure.unit,  &measure.remark};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = text_copy(arena, *texts[i]);
-    if (from->metric) {
-        struct metric *metric = ARENA_NEW(arena, struct metric, 1);
-        struct error unused;
-        *metric = (struct metric){.unit = measure.unit, .is_share = from->metric->is_share};
-        metric_define(arena, measure.label, metric_written_out(arena, from->metric), metric,
-                      &unused);
-        measure.metric = metric;
-    }
+    if (from->metric)
+        measure.metric = metric_flatten(arena, from->metric);
     return measures_add(arena, &result->measures, measure);
 }
 

@@ -111,6 +111,7 @@ struct result {
     const char *source;
     const char *model; /* Of --pmu, or NULL. */
     struct scope scope;
+    const char *subject; /* The pids of -p, or the log, as typed; not saved. May be NULL. */
     struct simulator simulator;
     int64_t date; /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;

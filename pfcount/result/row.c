@@ -22,6 +22,12 @@ struct row *rows_copy(struct arena *arena, struct rows *rows, const struct row *
     return copy;
 }
 
+const struct tree_place *row_tree(const struct row *row)
+{
+    const struct metric *metric = row->measure->metric;
+    return metric && metric->tree.level > 0 ? &metric->tree : NULL;
+}
+
 size_t row_case(const struct row *row)
 {
     return point_number(&row->point, AXIS_CASE);
@@ -50,8 +56,6 @@ struct position {
     double time;
     size_t place, row;
 };
-
-#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int by_position(const void *left, const void *right)
 {

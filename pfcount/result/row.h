@@ -4,12 +4,20 @@
 #include "pfcount/measure/measure.h"
 #include "pfcount/measure/reading.h"
 
+enum __attribute__((packed)) threshold {
+    THRESHOLD_UNKNOWN,
+    THRESHOLD_KEPT,
+    THRESHOLD_PASSED,
+};
+
 /* Counts are long double, which holds any 64-bit one exactly. NAN stands for null. */
 struct row {
     const struct measure *measure;
     struct point point;
     enum quality quality;
-    long double value; /* The mean of the runs that have one. */
+    enum threshold threshold;
+    bool is_bottleneck; /* Of the top-down tree at its point. */
+    long double value;  /* The mean of the runs that have one. */
     long double raw;
     long double stddev, min, median, max;
     double coverage;
@@ -32,6 +40,9 @@ struct rows {
 struct row *rows_add(struct arena *arena, struct rows *rows, const struct measure *measure,
                      struct point point);
 struct row *rows_copy(struct arena *arena, struct rows *rows, const struct row *row);
+
+/* Its place in a top-down tree, or NULL. */
+const struct tree_place *row_tree(const struct row *row);
 
 size_t row_case(const struct row *row);
 bool row_is_interval(const struct row *row);

@@ -27,6 +27,33 @@ size_t saved_read_case(struct reader *reader, const struct result *result,
     return (size_t)reader_whole(reader, object, "command", (int64_t)result_cases(result) - 1, 0);
 }
 
+static void read_vendors_keys(struct reader *reader, const struct node *object,
+                              struct metric *metric)
+{
+    const char *formula = reader_text(reader, object, "threshold");
+    struct metric *threshold = formula ? ARENA_NEW(reader->arena, struct metric, 1) : NULL;
+    if (threshold && !reader->failed)
+        reader->failed =
+            !metric_define(reader->arena, metric->name, formula, threshold, reader->error);
+    metric->threshold = reader->failed ? NULL : threshold;
+    metric->doubt = reader_text(reader, object, "doubt");
+    metric->is_percentage = reader_flag(object, "percentage");
+    metric->is_of_machine = reader_flag(object, "whole_machine");
+    metric->tree = (struct tree_place){
+        (unsigned)reader_whole(reader, object, "level", MOST_TREE_LEVELS, 0),
+        reader_text(reader, object, "parent"), reader_text(reader, object, "cores"),
+        reader_text(reader, object, "meaning"), reader_flag(object, "has_children")};
+    const struct node *labels = reader_list(reader, object, "inputs");
+    const struct node *label = NULL;
+    if (labels && node_count(labels) != metric->inputs.count)
+        reader_fail(reader, "\"inputs\" does not have one for each event of the formula");
+    for (size_t i = 0; !reader->failed && i < node_count(labels); i++) {
+        const char *text = reader_item_text(reader, label = node_next(labels, label), "inputs");
+        if (!text_equal(text, metric->inputs.items[i]))
+            metric_relabel(reader->arena, metric, metric->inputs.items[i], text);
+    }
+}
+
 static bool read_metric(void *context, const struct node *object)
 {
     struct row_loader *loader = context;
@@ -41,8 +68,9 @@ static bool read_metric(void *context, const struct node *object)
         reader_fail(reader, "there are more than the limit of %d", MAX_METRICS);
     if (reader->failed || !metric_define(reader->arena, name, formula, metric, reader->error))
         return false;
+    read_vendors_keys(reader, object, metric);
     measures_add(reader->arena, measures, measure_of_metric(reader->arena, metric));
-    return true;
+    return !reader->failed;
 }
 
 static struct measure *measure_for_metric(struct row_loader *loader, const struct measure *row_says)
@@ -198,6 +226,9 @@ static bool read_row(void *context, const struct node *object)
     row->running_time = (uint64_t)reader_whole(reader, object, "running_time", INT64_MAX, 0);
     row->spread = (double)reader_number(reader, object, "spread");
     row->reason = reader_text(reader, object, "reason");
+    row->is_bottleneck = row_tree(row) && reader_flag(object, "bottleneck");
+    if (measure->metric && node_get(object, "over_threshold"))
+        row->threshold = reader_flag(object, "over_threshold") ? THRESHOLD_PASSED : THRESHOLD_KEPT;
     read_runs(reader, object, row);
     return !reader->failed;
 }

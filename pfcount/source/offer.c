@@ -15,6 +15,7 @@ struct picker {
     struct source *source;
     const struct offer *offer;
     struct spelling *spellings; /* Of the offer's names. */
+    const char **codes;         /* Likewise, under a vendor's table. */
     size_t *picks;
     size_t pick_count;
 };
@@ -32,6 +33,28 @@ static size_t find_spelling(const struct picker *picker, const char *name)
     return NOT_OFFERED;
 }
 
+/* The code of a name in the model's vendor's table, or NULL. */
+static const char *code_of(const struct source *source, const char *name)
+{
+    struct event_spec spec = {name, .is_spare = true};
+    struct events events = {0};
+    struct error unused;
+    if (event_resolve(source->arena, &spec, source->model, &events, &unused) != RESOLVED ||
+        events.items->levels_asked)
+        return NULL;
+    return events.items->canonical;
+}
+
+/* A log's `slots` is the TOPDOWN.SLOTS of a formula. */
+static size_t find_code(const struct picker *picker, const char *name)
+{
+    const char *code = code_of(picker->source, name);
+    for (size_t i = 0; code && i < picker->offer->count; i++)
+        if (text_equal(code, picker->codes[i]))
+            return i;
+    return NOT_OFFERED;
+}
+
 /* Under a model, `cycles` and `power7::PM_CYC` both name its PM_CYC. */
 static size_t find(const struct picker *picker, const char *name)
 {
@@ -41,6 +64,8 @@ static size_t find(const struct picker *picker, const char *name)
         return index;
     if (text_begins(name, model->name) && text_begins(name + strlen(model->name), "::"))
         return find_spelling(picker, name + strlen(model->name) + 2);
+    if (model->vendor_table)
+        return find_code(picker, name);
     const char *generic = generic_event_name(name);
     const char *meaning = generic ? cpu_model_meaning(model, generic) : NULL;
     return meaning ? find_spelling(picker, meaning) : NOT_OFFERED;
@@ -112,13 +137,14 @@ struct measure offer_measure(struct arena *arena, const struct offer *offer, siz
     };
 }
 
-static void add_pick(struct picker *picker, size_t index, const char *label)
+static void add_pick(struct picker *picker, size_t index, const char *label, bool is_hidden)
 {
     struct source *source = picker->source;
     struct measure measure = index == NOT_OFFERED
                                  ? (struct measure){.may_be_missing = true}
                                  : offer_measure(source->arena, picker->offer, index);
     measure.label = label;
+    measure.hidden = is_hidden;
     measures_add(source->arena, &source->measures, measure);
     *ARENA_PUSH(source->arena, picker->picks, picker->pick_count) = index;
 }
@@ -128,11 +154,19 @@ static bool take_spec(void *context, const struct event_spec *spec, struct error
     struct picker *picker = context;
     struct source *source = picker->source;
     size_t index = pick(picker, spec, error);
-    if (index == NOT_OFFERED && !source->job->selection.skip_missing)
+    if (index == NOT_OFFERED && !source->job->selection.skip_missing && !spec->is_spare)
         return false;
-    if (index == NOT_OFFERED)
+    if (index == NOT_OFFERED && !spec->is_spare)
         notes_add(source->notes, "%s", error_text(source->arena, error));
-    add_pick(picker, index, spec->name);
+    add_pick(picker, index, spec->name, spec->is_hidden);
+    return true;
+}
+
+static bool offers_all(void *context, struct strings inputs)
+{
+    for (size_t i = 0; i < inputs.count; i++)
+        if (find(context, inputs.items[i]) == NOT_OFFERED)
+            return false;
     return true;
 }
 
@@ -143,11 +177,16 @@ size_t *offer_select(struct source *source, const struct offer *offer, struct er
         if (!check_levels(offer, "the default events", source->job->scope.levels, error))
             return NULL;
         for (size_t i = 0; i < offer->default_count; i++)
-            add_pick(&picker, i, offer->names[i]);
+            add_pick(&picker, i, offer->names[i], false);
         return picker.picks;
     }
     picker.spellings = ARENA_NEW(source->arena, struct spelling, offer->count);
-    for (size_t i = 0; i < offer->count; i++)
+    picker.codes = ARENA_NEW(source->arena, const char *, offer->count);
+    for (size_t i = 0; i < offer->count; i++) {
         picker.spellings[i] = spelling_of(source->arena, offer->names[i]);
+        if (source->model && source->model->vendor_table)
+            picker.codes[i] = code_of(source, offer->names[i]);
+    }
+    source_choose_depth(source, offers_all, &picker);
     return source_select(source, NULL, take_spec, &picker, error) ? picker.picks : NULL;
 }

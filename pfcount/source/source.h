@@ -21,6 +21,7 @@ enum ability {
     CAN_COUNT_FUNCTION = 1 << 8,
     CAN_TRIGGER = 1 << 9,
     CAN_LEAVE_OUT_TASKS = 1 << 10,
+    CAN_GO_TOP_DOWN = 1 << 11,
 };
 
 /* How a source reaches the user while it works. Either function may be NULL. */
@@ -43,7 +44,9 @@ struct source {
     struct notes *notes;
     struct source_listener listener;
     const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
-    struct simulator precedent;    /* The baseline's, and whether that has rows by function. */
+    struct metrics
+        metrics; /* The job's, until source_choose_depth makes the source its own copy. */
+    struct simulator precedent; /* The baseline's, and whether that has rows by function. */
     bool precedent_has_functions;
 
     /* Set by `open`. */
@@ -80,6 +83,12 @@ typedef bool spec_taker(void *context, const struct event_spec *spec, struct err
  */
 bool source_select(struct source *source, const char *implied, spec_taker *take, void *context,
                    struct error *error);
+
+/* Whether a source can give all these inputs at once. */
+typedef bool depth_judge(void *context, struct strings inputs);
+
+/* For --topdown without a level: keeps the levels of each tree that it can, and level 1 anyway. */
+void source_choose_depth(struct source *source, depth_judge *suffices, void *context);
 
 /* Adds the metrics that were asked for, or else the default ones whose inputs are there. */
 void source_add_metrics(struct source *source);

@@ -42,8 +42,6 @@ static void gather(void *context, const struct elf_symbol *symbol)
         *ARENA_PUSH(gathering->arena, gathering->symbols, gathering->count) = *symbol;
 }
 
-#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* Of the names at one address, the one that a programmer would call comes first. */
 static int by_address_and_plainness(const void *left, const void *right)
 {

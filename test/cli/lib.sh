@@ -7,7 +7,8 @@ SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
 FIXTURES=$SOURCE_DIR/test/fixtures
 PATH=$BUILD_DIR/pfcount:$BUILD_DIR/test/workloads:$BUILD_DIR/test/fake:$PATH
-export SOURCE_DIR BUILD_DIR FIXTURES PATH LC_ALL=C
+# Tables that the user has imported must not change what a test sees.
+export SOURCE_DIR BUILD_DIR FIXTURES PATH LC_ALL=C PFCOUNT_TABLES=
 readonly SKIPPED=77
 
 fail() {

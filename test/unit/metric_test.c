@@ -44,8 +44,8 @@ static const char *repeated(const char *text, size_t times)
 
 static bool request_list(const char *list, struct metrics *metrics)
 {
-    return metrics_requested(arena, (struct strings){&list, 1}, (struct strings){0}, metrics,
-                             &error);
+    return metrics_requested(arena, &(struct metric_setting){.notes = &(struct notes){arena}},
+                             (struct strings){&list, 1}, (struct strings){0}, metrics, &error);
 }
 
 static struct metrics requested(const char *list)
@@ -191,7 +191,8 @@ UNIT_TEST(the_stall_breakdown_needs_six_events)
 UNIT_TEST(every_built_in_metric_explains_itself)
 {
     struct metrics known;
-    ck_assert(metrics_known(arena, (struct strings){0}, &known, &error));
+    ck_assert(metrics_known(arena, &(struct metric_setting){.notes = &(struct notes){arena}},
+                            (struct strings){0}, &known, &error));
     size_t defaults = 0;
     for (size_t i = 0; i < known.count; i++) {
         ck_assert_ptr_nonnull(known.items[i].description);

@@ -1,22 +1,9 @@
 #include "pfcount/source/live/cpus.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/host_file.h"
 #include "base/limits.h"
-
-#define CPUS "/sys/devices/system/cpu"
-
-bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error)
-{
-    const char *online = host_read(arena, CPUS "/online");
-    if (online)
-        return cpu_list_parse(arena, online, cpus, error);
-    error_set(error, "cannot read " CPUS "/online: %s", strerror(errno));
-    return error_remedy(error, "mount sysfs");
-}
+#include "base/numbering.h"
+#include "base/topology.h"
 
 static bool counted_cpus(struct arena *arena, const struct scope *scope, struct cpu_list *cpus,
                          struct error *error)
@@ -26,7 +13,7 @@ static bool counted_cpus(struct arena *arena, const struct scope *scope, struct 
     for (size_t i = 0; i < scope->cpus.count; i++) {
         if (!cpu_list_has(cpus, scope->cpus.cpus[i])) {
             error_set(error, "--cpu-list: CPU %d is not online", scope->cpus.cpus[i]);
-            return error_remedy(error, "choose among %s", host_read(arena, CPUS "/online"));
+            return error_remedy(error, "choose among %s", host_read(arena, CPUS_FOLDER "/online"));
         }
     }
     if (scope->cpus.count > 0)
@@ -34,33 +21,59 @@ static bool counted_cpus(struct arena *arena, const struct scope *scope, struct 
     return true;
 }
 
-static long socket_of(struct arena *arena, int cpu)
+/* A cpumask has one CPU for each socket, cache or core: the widest domain that parts them all. */
+static enum domain domain_of(const struct cpu_list *mask)
 {
-    const char *number = host_read(arena, CPUS "/cpu%d/topology/physical_package_id", cpu);
-    return number ? strtol(number, NULL, 10) : 0;
+    enum domain domain = DOMAIN_SOCKET;
+    while (domain < DOMAIN_CPU && domain_count(domain, mask) < mask->count)
+        domain++;
+    return domain;
 }
 
-/* A CPU of a cpumask stands for the listed CPUs of its socket, unless one of those is in the mask.
- */
-static bool stands_for_listed(struct arena *arena, int cpu, const struct cpu_list *mask,
-                              const struct cpu_list *listed)
+static struct cpu_list standing_for(struct arena *arena, const struct cpu_list *mask,
+                                    const struct cpu_list *listed)
 {
-    if (listed->count == 0 || cpu_list_has(listed, cpu))
+    struct arena scratch = {0};
+    enum domain domain = domain_of(mask);
+    struct numbering wanted = {.arena = &scratch};
+    struct cpu_list kept = {0};
+    for (size_t i = 0; i < listed->count; i++)
+        numbering_add(&wanted, key_of_text(domain_key(&scratch, domain, listed->cpus[i])));
+    for (size_t i = 0; i < mask->count; i++)
+        if (numbering_find(&wanted, key_of_text(domain_key(&scratch, domain, mask->cpus[i]))) !=
+            NO_NUMBER)
+            *ARENA_PUSH(arena, kept.cpus, kept.count) = mask->cpus[i];
+    arena_release(&scratch);
+    return kept;
+}
+
+bool cpus_confine(struct arena *arena, const struct cpu_list *listed, struct event *event,
+                  struct error *why)
+{
+    if (listed->count == 0 || event->encodings->cpus.count == 0)
         return true;
-    long socket = socket_of(arena, cpu);
-    bool needed = false;
-    for (size_t i = 0; i < listed->count; i++) {
-        if (socket_of(arena, listed->cpus[i]) != socket)
-            continue;
-        if (cpu_list_has(mask, listed->cpus[i]))
-            return false;
-        needed = true;
+    struct encoding *kept = ARENA_NEW(arena, struct encoding, event->encoding_count);
+    size_t count = 0;
+    for (size_t i = 0; i < event->encoding_count; i++) {
+        kept[count] = event->encodings[i];
+        if (event->kind == EVENT_UNCORE)
+            kept[count].cpus = standing_for(arena, &kept[count].cpus, listed);
+        count += event->kind == EVENT_UNCORE ? kept[count].cpus.count > 0
+                                             : cpu_lists_meet(&kept[count].cpus, listed);
     }
-    return needed;
+    if (count == 0) {
+        error_set(why, "%s counts only for CPUs %s, and --cpu-list has none of them",
+                  event->encodings->device, cpu_list_text(arena, &event->encodings->cpus));
+        return error_remedy(why, "list one of those, or leave the event out");
+    }
+    if (event->kind == EVENT_UNCORE) {
+        event->encodings = kept;
+        event->encoding_count = count;
+    }
+    return true;
 }
 
-static bool *mark_uncore_cpus(struct arena *arena, const struct scope *scope,
-                              const struct plan *plan)
+static bool *mark_uncore_cpus(struct arena *arena, const struct plan *plan)
 {
     bool *marked = NULL;
     for (size_t i = 0; i < plan->group_count; i++) {
@@ -68,8 +81,8 @@ static bool *mark_uncore_cpus(struct arena *arena, const struct scope *scope,
         for (size_t box = 0; event->kind == EVENT_UNCORE && box < event->encoding_count; box++) {
             const struct cpu_list *mask = &event->encodings[box].cpus;
             marked = marked ? marked : ARENA_NEW(arena, bool, MAX_CPUS);
-            for (const int *cpu = mask->cpus; cpu < mask->cpus + mask->count; cpu++)
-                marked[*cpu] = marked[*cpu] || stands_for_listed(arena, *cpu, mask, &scope->cpus);
+            for (size_t j = 0; j < mask->count; j++)
+                marked[mask->cpus[j]] = true;
         }
     }
     return marked;
@@ -81,7 +94,7 @@ bool targets_of_cpus(struct arena *arena, const struct scope *scope, const struc
     struct cpu_list cpus = {0};
     if (scope->target == TARGET_CPUS && !counted_cpus(arena, scope, &cpus, error))
         return false;
-    const bool *for_uncore = mark_uncore_cpus(arena, scope, plan);
+    const bool *for_uncore = mark_uncore_cpus(arena, plan);
     for (int cpu = 0; (for_uncore || cpus.count > 0) && cpu < MAX_CPUS; cpu++) {
         bool is_counted = cpu_list_has(&cpus, cpu);
         if (is_counted || (for_uncore && for_uncore[cpu]))

@@ -8,7 +8,10 @@ struct targets {
     size_t count;
 };
 
-bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error);
+/* Keeps an uncore event to the boxes that serve the listed CPUs. False if none of them counts it.
+ */
+bool cpus_confine(struct arena *arena, const struct cpu_list *listed, struct event *event,
+                  struct error *why);
 
 /* The CPUs of --system-wide, and those on which the plan's uncore events must be opened. */
 bool targets_of_cpus(struct arena *arena, const struct scope *scope, const struct plan *plan,

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/topology.h"
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/host.h"
 #include "pfcount/source/live/cpus.h"

@@ -8,6 +8,8 @@
 #include "base/file_limit.h"
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/probe.h"
+#include "pfcount/perf/trial.h"
+#include "pfcount/plan/fit.h"
 #include "pfcount/source/follow/trap.h"
 #include "pfcount/source/live/exits.h"
 #include "pfcount/source/live/session.h"
@@ -40,6 +42,7 @@ static bool find_landmarks(struct source *source, struct live *live, struct erro
     return true;
 }
 
+/* Has an item for each input, which is NULL where that is no event of the roster. */
 static struct metric_inputs counted_inputs(struct source *source, const struct roster *roster,
                                            const struct metric *metric)
 {
@@ -47,34 +50,78 @@ static struct metric_inputs counted_inputs(struct source *source, const struct r
     struct measure bound = {0};
     measure_bind(source->arena, &source->measures, &bound, metric);
     for (size_t i = 0; i < metric->inputs.count; i++)
-        if (bound.inputs[i] < roster->events.count)
-            event_refs_add(source->arena, &inputs.events, &roster->events.items[bound.inputs[i]]);
+        event_refs_add(
+            source->arena, &inputs.events,
+            bound.inputs[i] < roster->events.count ? &roster->events.items[bound.inputs[i]] : NULL);
     return inputs;
+}
+
+static struct planner planner_of(const struct source *source, struct live *live)
+{
+    return (struct planner){
+        .arena = source->arena,
+        .split = source->job->split,
+        .is_shown = source->job->shows_plan,
+        .notes = source->notes,
+        .trial = live->roster.foreign_model ? NULL : trial_together,
+        .trial_context = &live->counts_cpus,
+    };
 }
 
 static bool make_plan(struct source *source, struct live *live, struct error *error)
 {
-    const struct job *job = source->job;
-    const struct metrics *metrics = &job->selection.metrics;
+    struct roster *roster = &live->roster;
     struct event_refs events = {0};
-    for (size_t i = 0; i < live->roster.events.count; i++)
-        if (live->roster.entries[i].method == METHOD_COUNTER)
-            event_refs_add(source->arena, &events, &live->roster.events.items[i]);
-    struct metric_inputs *inputs = ARENA_NEW(source->arena, struct metric_inputs, metrics->count);
-    for (size_t i = 0; i < metrics->count; i++)
-        inputs[i] = counted_inputs(source, &live->roster, &metrics->items[i]);
-    bool on_cpus = job->scope.target == TARGET_CPUS;
-    struct planner planner = {
-        .arena = source->arena,
-        .split = job->split,
-        .is_shown = job->shows_plan,
-        .metrics = inputs,
-        .metric_count = metrics->count,
-        .notes = source->notes,
-        .trial = live->roster.foreign_model ? NULL : probe_together,
-        .trial_context = &on_cpus,
-    };
+    roster->events.count = roster->named_count;
+    for (size_t i = 0; i < roster->events.count; i++)
+        if (roster->entries[i].method == METHOD_COUNTER)
+            event_refs_add(source->arena, &events, &roster->events.items[i]);
+    live->inputs = ARENA_NEW(source->arena, struct metric_inputs, source->metrics.count);
+    for (size_t i = 0; i < source->metrics.count; i++)
+        live->inputs[i] = counted_inputs(source, roster, &source->metrics.items[i]);
+    struct planner planner = planner_of(source, live);
+    planner.extras = roster->has_room ? &roster->events : NULL;
+    planner.metrics = live->inputs;
+    planner.metric_count = source->metrics.count;
     return plan_make(&planner, events, &live->plan, error);
+}
+
+/* Each metric reads the copies that were counted with its other inputs. */
+static void use_copies(struct source *source, const struct live *live)
+{
+    for (size_t i = 0; i < source->metrics.count; i++) {
+        struct metric *metric = &source->metrics.items[i];
+        for (size_t j = 0; j < metric->inputs.count; j++) {
+            const struct event *event = live->inputs[i].events.items[j];
+            if (event && event->original)
+                metric_relabel(source->arena, metric, metric->inputs.items[j], event->name);
+        }
+    }
+}
+
+/* A depth_judge: whether the inputs can all be counted, and all the time. */
+static bool fit_at_once(void *context, struct strings inputs)
+{
+    struct source *source = context;
+    struct live *live = live_state(source);
+    struct events events = {0};
+    struct error why;
+    for (size_t i = 0; i < inputs.count; i++) {
+        struct event_spec *spec = ARENA_NEW(source->arena, struct event_spec, 1);
+        *spec = (struct event_spec){inputs.items[i], .levels = source->job->scope.levels,
+                                    .is_spare = true};
+        if (event_resolve(source->arena, spec, source->model, &events, &why) != RESOLVED)
+            return false;
+    }
+    struct planner planner = planner_of(source, live);
+    struct event_refs all = {0};
+    for (size_t i = 0; i < events.count; i++) {
+        planner.trial = events.items[i].foreign_model ? NULL : planner.trial;
+        if (planner.trial && event_probe(source->arena, &events.items[i], &why) != QUALITY_EXACT)
+            return false;
+        event_refs_add(source->arena, &all, &events.items[i]);
+    }
+    return fits_at_once(&planner, all, &why);
 }
 
 /* Spots like those that a task's traps will take. Nothing is mapped so low, so they never fire. */
@@ -90,12 +137,13 @@ static size_t trap_spots(const struct landmarks *landmarks, const struct trigger
     return count;
 }
 
-static bool has_room_for_breakpoints(const struct roster *roster, struct error *error)
+static bool has_room_for_breakpoints(struct arena *arena, struct roster *roster,
+                                     struct error *error)
 {
-    for (size_t i = 0; i < roster->events.count; i++) {
-        const struct event *event = &roster->events.items[i];
+    for (size_t i = 0; i < roster->named_count; i++) {
+        struct event *event = &roster->events.items[i];
         if (event->kind == EVENT_BREAKPOINT && roster->entries[i].method == METHOD_COUNTER &&
-            event_probe(event, error) != QUALITY_EXACT)
+            event_probe(arena, event, error) != QUALITY_EXACT)
             return error_context(error, "cannot count %s beside the traps", event->name);
     }
     return true;
@@ -110,8 +158,8 @@ static bool plan_beside_traps(struct source *source, struct live *live, struct e
     bool planned = true;
     for (size_t i = 0; i < count && planned; i++)
         planned = trap_arm(&traps[i], getpid(), spots[i], error);
-    planned =
-        planned && has_room_for_breakpoints(&live->roster, error) && make_plan(source, live, error);
+    planned = planned && has_room_for_breakpoints(source->arena, &live->roster, error) &&
+              make_plan(source, live, error);
     for (size_t i = 0; i < count; i++)
         trap_close(&traps[i]);
     return planned;
@@ -152,9 +200,8 @@ static enum reach choose_reach(const struct job *job, const struct live *live)
 /* The first per-task event after a pause costs the kernel up to 20 ms; an open one stops that. */
 static void keep_warm(const struct job *job, struct live *live)
 {
-    struct error unused;
     if (job->schedule.repeat > 1 || job->cases.count > 1 || live->plan.run_count > 1)
-        probe_open(&dummy_event, false, &live->keep_warm_fd, &unused);
+        live->keep_warm_fd = probe_counter(false, &dummy_event, dummy_event.encodings, NULL, -1);
 }
 
 static bool live_open(struct source *source, struct error *error)
@@ -162,10 +209,14 @@ static bool live_open(struct source *source, struct error *error)
     const struct job *job = source->job;
     struct live *live = ARENA_NEW(source->arena, struct live, 1);
     live->keep_warm_fd = -1;
+    live->counts_cpus = job->scope.target == TARGET_CPUS;
     source->state = live;
+    source_choose_depth(source, fit_at_once, source);
     if (!roster_make(source, &live->roster, error) || !find_landmarks(source, live, error) ||
         !plan_counters(source, live, error))
         return false;
+    roster_finish(source, &live->roster);
+    use_copies(source, live);
     live->reach = choose_reach(job, live);
     if (live->roster.foreign_model)
         return true;
@@ -231,7 +282,7 @@ const struct source_ops live_source = {
     .name = "live",
     .abilities = CAN_CHOOSE_EVENTS | CAN_RUN_COMMANDS | CAN_PLAN | CAN_COUNT_CPUS | CAN_ATTACH |
                  CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_COUNT_FUNCTION |
-                 CAN_TRIGGER | CAN_LEAVE_OUT_TASKS,
+                 CAN_TRIGGER | CAN_LEAVE_OUT_TASKS | CAN_GO_TOP_DOWN,
     .open = live_open,
     .run = live_run,
     .close = live_close,

@@ -18,6 +18,8 @@ enum reach {
 struct live {
     struct roster roster;
     struct plan plan;
+    struct metric_inputs *inputs; /* For each of the source's metrics. */
+    bool counts_cpus;
     struct targets cpus;
     enum reach reach;
     struct landmarks landmarks;

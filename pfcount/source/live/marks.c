@@ -103,17 +103,27 @@ static void read_event(const struct marker *marker, struct account *account,
 {
     size_t index = ledger_event_index(marker->ledger, event);
     const size_t *first_slots = marker->ledger->first_slots;
+    unsigned boxes_used = 0;
+    for (size_t i = first_slots[index]; i < first_slots[index + 1]; i++)
+        boxes_used += account->slots[i].is_counted;
     for (size_t i = first_slots[index]; i < first_slots[index + 1]; i++) {
         struct slot *slot = &account->slots[i];
         if (!slot->is_counted)
             continue;
         struct reading *reading = begin_reading(marker, account, index, slot);
         if (event->kind == EVENT_UNCORE) {
-            reading->boxes_present = (unsigned)event->encoding_count;
-            reading->boxes_used = group_box_count(group);
+            reading->boxes_present = boxes_beside(event, i - first_slots[index]);
+            reading->boxes_used = boxes_used;
         } else if (live_follows_tasks(marker->live)) {
             mark_followed(marker, account, group, event, reading);
         }
+        if (event->doubt)
+            reading_weaken(reading, QUALITY_APPROXIMATE, event->doubt);
+        if (slot->has_strayed)
+            reading_weaken(reading, slot->count.running > 0 ? QUALITY_PARTIAL : QUALITY_UNSUPPORTED,
+                           "a kind of core lacks it");
+        if (event->is_gauge)
+            slot->reported = (struct count){0};
         finish_reading(marker, account, slot, reading);
     }
 }

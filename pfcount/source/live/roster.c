@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "libevents/tabled.h"
 #include "pfcount/perf/host.h"
 #include "pfcount/perf/perf.h"
 #include "pfcount/perf/probe.h"
+#include "pfcount/source/live/cpus.h"
 #include "pfcount/source/live/identity.h"
 #include "pfcount/source/live/usage.h"
 
@@ -19,13 +19,14 @@ struct roll_call {
     struct source *source;
     const struct job *job;
     struct roster *roster;
-    size_t entry_count;
     bool holds_probe;
     /* The default events that are left out, and the first one's reason. */
     struct strings left_out;
     const char *left_out_reason;
     struct strings approximated;
     const char *approximated_reason;
+    struct strings spared;
+    const char *spared_reason;
 };
 
 /* Resource usage describes a whole launched command, and nothing else. */
@@ -50,22 +51,25 @@ static void enter(struct roll_call *roll, const struct event *event, struct rost
     struct source *source = roll->source;
     struct roster *roster = roll->roster;
     *ARENA_PUSH(source->arena, roster->events.items, roster->events.count) = *event;
-    *ARENA_PUSH(source->arena, roster->entries, roll->entry_count) = entry;
+    *ARENA_PUSH(source->arena, roster->entries, roster->named_count) = entry;
     bool implies_system_wide =
         event->kind == EVENT_UNCORE && roll->job->scope.target != TARGET_CPUS;
     struct measure measure = measure_of_event(source->arena, event);
     if (entry.method == METHOD_USAGE && measure.levels)
         measure.levels = LEVEL_USER | LEVEL_KERNEL;
     measure.remark = implies_system_wide ? "system-wide" : NULL;
-    measure.hidden = event->spec->optional && event_is_tool(event, TOOL_DURATION);
-    measure.may_be_missing = event->spec->optional || entry.method == METHOD_NONE;
+    measure.hidden =
+        event->spec->is_hidden || (event->spec->optional && event_is_tool(event, TOOL_DURATION));
+    measure.may_be_missing = event->spec->optional || event->spec->is_hidden ||
+                             entry.method == METHOD_NONE || event->uncovered.count > 0;
     measures_add(source->arena, &source->measures, measure);
     if (entry.method == METHOD_NONE)
         return;
     if (implies_system_wide)
         notes_add(source->notes, "%s is an uncore event, so it is counted system-wide",
                   event->name);
-    notes_append(source->notes, &event->notes);
+    if (!event->spec->is_hidden || !event_skips_cores(event))
+        notes_append(source->notes, &event->notes);
 }
 
 static void add_name(struct roll_call *roll, struct strings *names, const char **reason,
@@ -82,6 +86,11 @@ static bool enter_missing(struct roll_call *roll, const struct event *event, enu
 {
     if (event->spec->optional) {
         add_name(roll, &roll->left_out, &roll->left_out_reason, event, why);
+        return true;
+    }
+    if (event->spec->is_spare) {
+        add_name(roll, &roll->spared, &roll->spared_reason, event, why);
+        enter(roll, event, (struct roster_entry){METHOD_NONE, fate, NULL, -1});
         return true;
     }
     error_context(why, "cannot count %s", event->name);
@@ -112,6 +121,11 @@ static bool suits_scope(const struct scope *scope, const struct event *event, st
                   scope->target == TARGET_CPUS ? "--system-wide" : "--attach-task");
         return error_remedy(error, "give the address instead, in a program that is not a PIE");
     }
+    if (event->leaves_out_idle && scope->target == TARGET_CPUS) {
+        error_set(error, "%s: Linux leaves out idle time only when it samples", event->name);
+        return error_remedy(error,
+                            "leave out the modifier I, or count a command, which is never idle");
+    }
     if (!triggers_any(&scope->triggers))
         return true;
     if (event->kind == EVENT_UNCORE) {
@@ -130,17 +144,32 @@ static bool is_on_paper(const struct roll_call *roll, const struct event *event)
     const struct job *job = roll->job;
     if (job->mode != MODE_PLAN)
         return false;
-    const struct table *foreign = tabled_foreign_core(roll->source->arena, job->model);
-    if (foreign || event->foreign_model)
-        roll->roster->foreign_model = foreign ? table_owner(foreign) : event->foreign_model;
-    return foreign || event->foreign_model;
+    const char *foreign = model_foreign_name(roll->source->arena, job->model);
+    foreign = foreign ? foreign : event->foreign_model;
+    if (foreign)
+        roll->roster->foreign_model = foreign;
+    return foreign != NULL;
 }
 
-static bool enter_event(struct roll_call *roll, const struct event *event, struct error *error)
+static enum quality try_event(const struct roll_call *roll, struct event *event, int *fd,
+                              struct error *why)
+{
+    struct arena *arena = roll->source->arena;
+    const struct scope *scope = &roll->job->scope;
+    if (is_on_paper(roll, event))
+        return QUALITY_EXACT;
+    enum quality fate = probe_open(arena, event, scope->target == TARGET_CPUS, fd, why);
+    if (fate != QUALITY_EXACT || cpus_confine(arena, &scope->cpus, event, why))
+        return fate;
+    file_close(fd);
+    return QUALITY_UNSUPPORTED;
+}
+
+static bool enter_event(struct roll_call *roll, struct event *event, struct error *error)
 {
     const struct job *job = roll->job;
     if (!suits_scope(&job->scope, event, error))
-        return false;
+        return event->spec->is_spare && enter_missing(roll, event, QUALITY_UNSUPPORTED, error);
     if (event->kind == EVENT_TOOL) {
         if (!event_is_tool(event, TOOL_DURATION) && !has_usage(job)) {
             error_set(error, "it is known only for the whole life of a command that pfcount runs");
@@ -150,9 +179,7 @@ static bool enter_event(struct roll_call *roll, const struct event *event, struc
         return true;
     }
     int fd = -1;
-    enum quality fate = is_on_paper(roll, event)
-                            ? QUALITY_EXACT
-                            : probe_open(event, job->scope.target == TARGET_CPUS, &fd, error);
+    enum quality fate = try_event(roll, event, &fd, error);
     if (fate == QUALITY_EXACT) {
         fd = keep_or_close(roll, event, fd);
         enter(roll, event, (struct roster_entry){METHOD_COUNTER, fate, NULL, fd});
@@ -170,7 +197,7 @@ static bool enter_event(struct roll_call *roll, const struct event *event, struc
 static bool enter_unresolved(struct roll_call *roll, const struct event_spec *spec,
                              enum resolution resolution, struct error *error)
 {
-    if (resolution == RESOLVE_INVALID && !spec->optional)
+    if (resolution == RESOLVE_INVALID && !spec->optional && !spec->is_spare)
         return false;
     size_t named = strlen(spec->name) + strlen(": ");
     if (strlen(error->cause) > named && text_begins(error->cause, spec->name))
@@ -190,7 +217,7 @@ static bool enter_spec(void *context, const struct event_spec *spec, struct erro
     enum resolution resolution = event_resolve(source->arena, spec, source->model, &events, error);
     if (resolution != RESOLVED)
         return enter_unresolved(roll, spec, resolution, error);
-    if (roll->entry_count + events.count > MAX_EVENTS) {
+    if (roll->roster->named_count + events.count > MAX_EVENTS) {
         error_set(error, "%s: there are more events than the limit of %d", spec->name, MAX_EVENTS);
         return error_remedy(error, "count them in several runs");
     }
@@ -229,10 +256,30 @@ static bool explain_choices(const struct roll_call *roll, struct error *error)
     if (left_out->count > 0)
         notes_add(source->notes, "left out %s: %s", strings_join(source->arena, *left_out, ", "),
                   roll->left_out_reason);
+    if (roll->spared.count > 0)
+        notes_add(source->notes, "some metrics or thresholds have no value without %s: %s",
+                  strings_join(source->arena, roll->spared, ", "), roll->spared_reason);
     if (approximated->count > 0)
         notes_add(source->notes, "took %s from the command's resource usage: %s",
                   strings_join(source->arena, *approximated, ", "), roll->approximated_reason);
     return true;
+}
+
+/* Nothing may point at the events before this, and they never move after it. */
+static void reserve_extras(struct source *source, struct roster *roster)
+{
+    size_t inputs = 0;
+    struct event leader;
+    for (size_t i = 0; i < source->metrics.count; i++)
+        inputs += source->metrics.items[i].inputs.count;
+    for (size_t i = 0; i < roster->events.count; i++)
+        inputs += event_leader(source->arena, &roster->events.items[i], &leader);
+    roster->has_room = inputs > 0 && roster->events.count > 0;
+    if (roster->has_room)
+        roster->events.items =
+            arena_resize(roster->events.items,
+                         (roster->events.count + plan_most_extras(roster->events.count, inputs)) *
+                             sizeof(struct event));
 }
 
 bool roster_make(struct source *source, struct roster *roster, struct error *error)
@@ -243,15 +290,28 @@ bool roster_make(struct source *source, struct roster *roster, struct error *err
               ? enter_defaults(&roll, error)
               : source_select(source, calls, enter_spec, &roll, error)))
         return false;
-    if (calls)
+    reserve_extras(source, roster);
+    return explain_choices(&roll, error);
+}
+
+void roster_finish(struct source *source, struct roster *roster)
+{
+    for (size_t i = roster->named_count; i < roster->events.count;) {
+        struct measure measure = measure_of_event(source->arena, &roster->events.items[i]);
+        measure.typed = NULL;
+        measure.hidden = measure.may_be_missing = true;
+        measures_add(source->arena, &source->measures, measure);
+        *ARENA_PUSH(source->arena, roster->entries, i) =
+            (struct roster_entry){METHOD_COUNTER, QUALITY_EXACT, NULL, -1};
+    }
+    if (triggers_entry(&source->job->scope.triggers))
         roster->calls = measures_add(
             source->arena, &source->measures,
-            (struct measure){.label = calls, .canonical = calls, .steadiness = STEADY_USUALLY});
-    return explain_choices(&roll, error);
+            (struct measure){.label = CALLS, .canonical = CALLS, .steadiness = STEADY_USUALLY});
 }
 
 void roster_close(struct roster *roster)
 {
-    for (size_t i = 0; i < roster->events.count; i++)
+    for (size_t i = 0; i < roster->named_count; i++)
         file_close(&roster->entries[i].held_fd);
 }

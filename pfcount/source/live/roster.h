@@ -22,6 +22,8 @@ struct roster_entry {
 struct roster {
     struct events events;
     struct roster_entry *entries;
+    size_t named_count;          /* The plan's own copies and leaders come after these. */
+    bool has_room;               /* For those. */
     const struct measure *calls; /* May be NULL. */
     const char *foreign_model;   /* The other CPU that a plan is for, or NULL. */
 };
@@ -29,4 +31,6 @@ struct roster {
 /* Fills a zeroed roster and the source's measures, or refuses an event that cannot be counted. */
 bool roster_make(struct source *source, struct roster *roster, struct error *error);
 
+/* Gives the plan's own events their entries and measures, and adds that of the calls. */
+void roster_finish(struct source *source, struct roster *roster);
 void roster_close(struct roster *roster);

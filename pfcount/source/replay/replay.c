@@ -282,5 +282,6 @@ static void replay_close(struct source *source)
         sheet_close(&replay->sheet);
 }
 
-const struct source_ops replay_source = {"replay", CAN_CHOOSE_EVENTS | CAN_KEEP_TIME, replay_open,
-                                         replay_run, replay_close};
+const struct source_ops replay_source = {"replay",
+                                         CAN_CHOOSE_EVENTS | CAN_KEEP_TIME | CAN_GO_TOP_DOWN,
+                                         replay_open, replay_run, replay_close};

@@ -21,11 +21,6 @@ static bool same_name(const char *a, const char *b)
     return length == strcspn(b, "=") && strncmp(a, b, length) == 0;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void set_variable(struct arena *arena, struct strings *variables, const char *variable)
 {
     size_t i = 0;
@@ -55,7 +50,7 @@ static struct strings fixed_variables(const struct source *source)
         else
             notes_add(source->notes, "--env %s passes nothing on, since it is not set", typed);
     }
-    qsort(variables.items, variables.count, sizeof *variables.items, by_text);
+    strings_sort(&variables);
     return variables;
 }
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/host_file.h"
 #include "pfcount/source/valgrind/conditions.h"
 #include "pfcount/source/valgrind/log.h"
 #include "pfcount/source/valgrind/own/audit.h"
@@ -28,9 +28,7 @@ static const char *locate(struct arena *arena)
     const char *chosen = secure_getenv("PFCOUNT_VALGRIND_TOOL");
     if (chosen)
         return chosen;
-    char self[PATH_MAX] = "";
-    const char *folder =
-        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : NULL;
+    const char *folder = own_folder(arena);
     for (size_t i = 0; folder && i < COUNT_OF(nearby); i++) {
         const char *path = arena_printf(arena, "%s/%s/" TOOL_NAME, folder, nearby[i]);
         if (access(path, X_OK) == 0)
