@@ -14,10 +14,17 @@ noinst_LIBRARIES = $(ARCHIVES)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = HACKING bootstrap .ci .clang-format .clang-tidy
+EXTRA_DIST = HACKING bootstrap packaging .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
 dist_man_MANS = man/pfcount.1 man/pfcount-formats.5 man/pfcount-events.7
+
+# The index is there only if bootstrap has fetched the tables.
+install-data-local:
+	test ! -f tables/tables.index || { $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)' && \
+		$(INSTALL_DATA) tables/tables.index '$(DESTDIR)$(pkgdatadir)'; }
+uninstall-local:
+	rm -f '$(DESTDIR)$(pkgdatadir)/tables.index'
 
 include base/Makemodule.am
 include arch/Makemodule.am

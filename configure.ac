@@ -40,9 +40,12 @@ AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 dnl libpfm4's tables cost 41,000 relocations in any position-independent build.
 AS_IF([test "$enable_static_link" != no],
   [AC_MSG_CHECKING([whether the libraries can be linked statically])
-   saved_LDFLAGS=$LDFLAGS
+   saved_LDFLAGS=$LDFLAGS saved_LIBS=$LIBS
    LDFLAGS="$LDFLAGS -static"
-   AC_LINK_IFELSE([AC_LANG_CALL([], [elf_begin])], [enable_static_link=yes], [enable_static_link=no])
+   dnl A later libelf needs libzstd, but only where sections are decompressed.
+   LIBS="$LIBS $($PKG_CONFIG --static --libs libelf 2>/dev/null)"
+   AC_LINK_IFELSE([AC_LANG_CALL([], [elf_compress])],
+     [enable_static_link=yes], [enable_static_link=no LIBS=$saved_LIBS])
    LDFLAGS=$saved_LDFLAGS
    AC_MSG_RESULT([$enable_static_link])])
 AS_IF([test "$enable_static_link" = yes],

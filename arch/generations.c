@@ -68,3 +68,8 @@ bool arm_code_is_listed(uint64_t code)
            (code >= 0x4000 && code <= 0x400b && code != 0x4007 && code != 0x4008) ||
            (code >= 0x4020 && code <= 0x4026 && code != 0x4023);
 }
+
+bool arm_code_is_architected(uint64_t code)
+{
+    return code < 0x40 || arm_code_is_listed(code);
+}

@@ -25,3 +25,5 @@ bool arm_is_at_least(uint64_t midr, uint64_t least);
 
 /* Whether Linux lists the code in sysfs on every Arm PMU that has it. */
 bool arm_code_is_listed(uint64_t code);
+/* Whether it means the same on every core that has it. */
+bool arm_code_is_architected(uint64_t code);

@@ -22,7 +22,7 @@ static const struct wiring ms = {PAIRS(2, 11), COUNTER_RANGE(2, 3)};
 static const struct wiring flame = {PAIRS(4, 13), COUNTER_RANGE(4, 5)};
 static const struct wiring iq = {COUNTER_RANGE(6, 8) | COUNTER_RANGE(15, 17), COUNTER_RANGE(6, 8)};
 
-struct binding {
+struct escr_binding {
     const char *event;
     const struct wiring *wiring;
     const char *escrs[2]; /* One for each logical CPU. */
@@ -35,7 +35,7 @@ static const char no_masks[] = "Linux refuses every unit mask of this event";
 static const char no_type_bits[] = "Linux refuses the unit masks TYPE_BIT1 to TYPE_BIT4";
 
 /* In the order of the kernel's event numbers, which take the place of the code in a config. */
-static const struct binding bindings[] = {
+static const struct escr_binding bindings[] = {
     {"TC_deliver_mode", &ms, ESCRS(TC, 0, 1), .note = "Linux refuses the unit mask IB"},
     {"BPU_fetch_request", &bpu, ESCRS(BPU, 0, 1)},
     {"ITLB_reference", &bpu, ESCRS(ITLB, 0, 1)},
@@ -126,7 +126,7 @@ static const struct model_event common_events[] = {
     {0},
 };
 
-static const struct binding *binding_of(const char *event)
+static const struct escr_binding *binding_of(const char *event)
 {
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         if (text_same(bindings[i].event, event))
@@ -160,7 +160,7 @@ static void netburst_describe(struct event_info *info)
     info->code &= 0xff;
     for (size_t i = 0; i < info->mask_count; i++)
         info->masks[i].code = UINT64_C(1) << info->masks[i].code;
-    const struct binding *binding = binding_of(info->name);
+    const struct escr_binding *binding = binding_of(info->name);
     if (binding)
         info->counters = binding->wiring->counters;
     if (binding && binding->note)

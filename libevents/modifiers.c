@@ -95,6 +95,8 @@ static bool cannot_have_masks(const char *head)
 
 static bool is_taken(const char *word, bool takes_all, struct modifiers *modifiers)
 {
+    /* These may be a breakpoint's access. */
+    takes_all &= word[strspn(word, "WR")] != '\0';
     return (takes_all || !strpbrk(word, OTHER_LETTERS)) && modifiers_parse(word, modifiers);
 }
 

@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
+#include "arch/generations.h"
 #include "base/text.h"
 #include "libevents/devices.h"
 
@@ -45,6 +46,9 @@ enum resolution raw_resolve(const struct query *query)
         return RESOLVED;
     notes_add(&event->notes, "%s is summed over kinds of core on which it may not mean the same",
               event->name);
+    bool is_arm = text_begins(devices_hybrid()->items[0], "armv");
+    if (is_arm && !arm_code_is_architected(encoding.config))
+        event->doubt = "each kind of core has its own meaning for the code";
     return devices_spread(arena, devices_hybrid(), event, query->error) ? RESOLVED
                                                                         : RESOLVE_UNSUPPORTED;
 }

@@ -8,8 +8,7 @@
 #include "libevents/vendor/chip.h"
 
 enum {
-    UNCORE_FIXED_CODE = 0xff,
-    FIRST_UNARCHITECTED_ARM_CODE = 0x40,
+    UNCORE_FIXED_CODE = 0xff
 };
 
 static uint64_t first_counters(unsigned count)
@@ -71,7 +70,7 @@ static enum resolution place_on_hybrid(const struct query *query, const struct t
     const struct encoding *encoding = &event->encodings[0];
     bool is_architected =
         text_same(core->name, "ix86arch") ||
-        (text_begins(core->name, "arm_") && encoding->config < FIRST_UNARCHITECTED_ARM_CODE);
+        (text_begins(core->name, "arm_") && arm_code_is_architected(encoding->config));
     const char *own = kind_of_core(query->arena, core);
     if (!devices_spread(query->arena,
                         is_architected ? devices_hybrid() : &(struct strings){&own, 1}, event,

@@ -20,6 +20,15 @@ static bool is_unknown_cpu(const struct shelf *shelf, struct error *why)
     return !shelf->pmu && (!core || libpfm_is_fallback(core)) && vendor_explain_absence(why);
 }
 
+/* Our own models know whether they are this host's CPU. */
+static bool are_all_modelled(const struct matches *matches)
+{
+    for (size_t i = 0; i < matches->count; i++)
+        if (matches->items[i].entry.table->model == &generic_model)
+            return false;
+    return matches->count > 0;
+}
+
 static void add_import_remedy(const struct query *query, const struct shelf *shelf)
 {
     struct error absence;
@@ -39,7 +48,7 @@ static bool explain_elsewhere(const struct query *query, const struct shelf *she
     if (vendors.count == 0 && (matches.count == 0 || (reads_like_tracepoint(query->name) &&
                                                       !match_check(arena, matches.items, &unused))))
         return false;
-    if (is_unknown_cpu(shelf, query->error))
+    if (!are_all_modelled(&matches) && is_unknown_cpu(shelf, query->error))
         return true;
     error_set(query->error, "an event of %s, not of %s",
               vendors.count > 0 ? strings_join(arena, vendors, ", ")
@@ -68,6 +77,8 @@ enum resolution unknown_explain(const struct query *query, const struct shelf *s
     if (!nearest && tracefs != RESOLVE_INVALID)
         return tracefs;
 
+    if (!nearest && strchr(query->spec->name, '/'))
+        return query_fail(query, RESOLVE_INVALID, "this host has no PMU or event of that name");
     error_set(query->error, "unknown %s", is_tracepoint ? "tracepoint" : "event");
     if (nearest)
         error_remedy(query->error, "did you mean %s?", nearest);

@@ -10,7 +10,8 @@ libexec/pfcount/pfcount-valgrind-1
 share/bash-completion/completions/pfcount
 share/man/man1/pfcount.1
 share/man/man5/pfcount-formats.5
-share/man/man7/pfcount-events.7'
+share/man/man7/pfcount-events.7
+share/pfcount/tables.index'
 
 files_in() {
     find "$1" ! -type d -printf '%P\n' | sort
@@ -20,6 +21,7 @@ files_in() {
 build_checkout() {
     run 0 env -C checkout ./configure --prefix="$PWD/prefix" CFLAGS=-O0
     run 0 make -C checkout -j"${JOBS:-$(nproc)}"
+    PFCOUNT_TABLES=checkout/tables run 0 checkout/pfcount/pfcount --import-tables "$FIXTURES/tables"
 }
 
 expect_install_to_outlive_the_checkout() {
@@ -31,6 +33,7 @@ expect_install_to_outlive_the_checkout() {
     expect_between "$(count_of cpus-used)" 0 2
     run 0 prefix/bin/pfcount --simulate --format json true
     expect_json '.simulator.tool == "pfcount"'
+    PFCOUNT_TABLES=nowhere run 0 prefix/bin/pfcount --pmu amdzen5 -i zen5_only
 }
 
 expect_destdir_to_install_and_uninstall() {

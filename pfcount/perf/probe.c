@@ -7,6 +7,7 @@
 #include "libevents/devices.h"
 #include "libevents/host_model.h"
 #include "libevents/query.h"
+#include "libevents/vendor/chip.h"
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/perf.h"
 
@@ -133,6 +134,8 @@ enum quality probe_open(struct arena *arena, struct event *event, bool on_cpu, i
                         struct error *why)
 {
     *fd = -1;
+    if (event->foreign_model && text_equal(event->foreign_model, chip_of(NULL)->kinds->table.name))
+        return diagnose_open(event, 0, ENOENT, why);
     if (event->foreign_model) {
         error_set(why, "it is an event of %s, not of this CPU, where its code means something else",
                   event->foreign_model);

@@ -2,8 +2,8 @@
 # An event that cannot be counted is refused before the command starts, with its real cause.
 # shellcheck source=test/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=test/fake/sysroot.sh
-. "$SOURCE_DIR/test/fake/sysroot.sh"
+# shellcheck source=test/fake/machines.sh
+. "$SOURCE_DIR/test/fake/machines.sh"
 
 EPERM=1 EACCES=13 ENOSYS=38
 
@@ -22,7 +22,7 @@ test_no_pmu() {
 }
 
 test_no_pmu_says_whether_this_is_a_virtual_machine() {
-    start_sysroot
+    start_sysroot 1
     refuses 'kernel has found no PMU' no-perf 2 pfcount -e cycles
     put proc/cpuinfo 'flags : fpu hypervisor'
     refuses 'this virtual machine has no PMU' no-perf $EACCES pfcount -e cycles
@@ -45,7 +45,7 @@ test_under_a_seccomp_filter_resource_usage_stands_in() {
 }
 
 test_the_paranoid_level_with_the_smallest_remedy() {
-    start_sysroot
+    start_sysroot 1
     put proc/sys/kernel/perf_event_paranoid 3
     refuses 'paranoid is 3.*paranoid=2' no-perf $EACCES pfcount -e page-faults:u
     refuses 'paranoid is 3.*paranoid=1' no-perf $EACCES pfcount -e page-faults:k
@@ -56,7 +56,7 @@ test_the_paranoid_level_with_the_smallest_remedy() {
 }
 
 test_a_kernel_without_perf_event() {
-    start_sysroot
+    start_sysroot 1
     refuses 'no perf_event' no-perf $ENOSYS pfcount -e cpu-migrations
     rm root/proc/sys/kernel/perf_event_paranoid
     run 0 no-perf $ENOSYS pfcount -e page-faults true
@@ -64,7 +64,7 @@ test_a_kernel_without_perf_event() {
 }
 
 test_other_refusals_of_the_kernel() {
-    hybrid_sysroot
+    alder_lake_sysroot
     refuses 'PMU does not have the event' no-perf 2 pfcount -e cycles
     refuses 'another program' no-perf 16 pfcount -e cycles
     refuses 'does not accept this encoding' no-perf 22 pfcount -e cycles
@@ -94,7 +94,7 @@ test_a_breakpoint_that_the_cpu_cannot_set() {
 }
 
 test_tracefs_not_mounted() {
-    start_sysroot
+    start_sysroot 1
     refuses 'tracefs, which is not mounted.*mount -t tracefs' pfcount -e sched:sched_switch
 }
 

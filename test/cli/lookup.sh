@@ -140,7 +140,7 @@ test_no_match_is_1_and_bad_input_is_125() {
     run 1 pfcount -lzzzzzz
     run 125 pfcount --pmu itanium2 -i BACK_END_BUBBLE:NONE
     expect_match err 'ALL, FE, L1D_FPU_RSE'
-    run 125 pfcount -i cycles:pp
+    run 125 pfcount -i cycles:zz
     run 125 pfcount '-l['
     run 125 pfcount --pmu nonesuch -I
     run 125 pfcount -i nonesuch::x
@@ -164,7 +164,7 @@ test_every_listed_name_can_be_looked_up() {
     local name
     use_synthetic_host
     run 0 pfcount -l
-    expect_match out '^meter/energy/$'
+    expect_match out '^meter/energy/( #|$)'
     cut -d ' ' -f 1 out >names
     while read -r name; do
         run 0 pfcount -i "$name"

@@ -2,8 +2,8 @@
 # More events than there are counters.
 # shellcheck source=test/cli/lib.sh disable=SC2016
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=test/fake/sysroot.sh
-. "$SOURCE_DIR/test/fake/sysroot.sh"
+# shellcheck source=test/fake/machines.sh
+. "$SOURCE_DIR/test/fake/machines.sh"
 
 six_breakpoints() {
     local i
@@ -88,11 +88,13 @@ test_a_set_that_never_ran_is_not_counted() {
 
 test_the_itanium_stall_events_need_two_sets() {
     run 0 pfcount --pmu itanium2 --check-events-only --format json -m stall-breakdown
-    expect_json '(.sets | length) == 2 and ([.sets[].events[].event] | unique | length) == 6'
+    expect_json '(.sets | length) == 2 and
+        ([.sets[].events[].config] | unique | length) == 6'
     expect_json 'all(.sets[]; [.events[].counter] | . == (map(select(. >= 4 and . <= 7))) and
         (unique | length) == length)'
     expect_json '.collisions[0] | test("for 4 counters")'
-    expect_json 'any(.notes[]; test("not counted in one group"))'
+    # Each ratio has its denominator beside it.
+    expect_json 'all(.sets[]; any(.events[]; .event | test("^BACK_END_BUBBLE_ALL(#2)?$")))'
 }
 
 test_a_plan_runs_nothing() {
@@ -112,24 +114,6 @@ test_a_metrics_inputs_share_a_group() {
     run 0 pfcount-fake --check-events-only --format json -e cycles,r1,r2,r3,instructions -m ipc
     expect_json '.sets[0].events[0:2] | map([.event, .group]) == [["cycles", 1], ["instructions", 1]]'
     expect_json '(.sets | length) == 2'
-}
-
-test_a_generic_event_is_summed_over_hybrid_cores_without_scaling() {
-    hybrid_sysroot
-    run 0 pfcount-fake -e 'cycles,{instructions,branches}' true
-    expect_equal "$(cat out)" $' 730 cycles\n1460 instructions\n3650 branches'
-}
-
-test_an_event_of_one_kind_of_core_is_not_scaled_to_the_other() {
-    hybrid_sysroot
-    run 0 pfcount-fake -e cpu_atom/event=1/ true
-    expect_equal "$(cat out)" '60 cpu_atom/event=1/'
-}
-
-test_each_hybrid_cpu_gets_its_own_encoding() {
-    hybrid_sysroot
-    run 0 pfcount-fake -a --format json -e cycles true
-    expect_json '[.results[] | [.place, .raw]] == [["CPU0", 700], ["CPU1", 30]]'
 }
 
 run_tests "$@"

@@ -1,9 +1,9 @@
 #!/bin/bash
-# Uncore boxes, against the synthetic Xeon of test/fake/pmus.c.
+# Uncore boxes, against the synthetic Xeon of test/fake/machines.sh.
 # shellcheck source=test/cli/lib.sh
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=test/fake/sysroot.sh
-. "$SOURCE_DIR/test/fake/sysroot.sh"
+# shellcheck source=test/fake/machines.sh
+. "$SOURCE_DIR/test/fake/machines.sh"
 
 WRITES=TOR_INSERTS.OPCODE:opc=0x194
 

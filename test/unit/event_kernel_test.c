@@ -83,7 +83,7 @@ UNIT_TEST(levels_come_from_the_name_then_the_options_then_the_default)
     assert_contains(refused("cycles:u=0", RESOLVE_INVALID), "no level is left");
     ck_assert(resolved("cycles:G").exclude_host && !resolved("cycles:G").exclude_guest);
     ck_assert(resolved("cycles:H").exclude_guest && !resolved("cycles:GH").exclude_guest);
-    assert_contains(refused("cycles:pp", RESOLVE_INVALID), "unknown modifier 'pp'");
+    assert_contains(refused("cycles:zz", RESOLVE_INVALID), "unknown modifier 'zz'");
 }
 
 UNIT_TEST(raw_codes_include_zero)

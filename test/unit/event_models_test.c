@@ -314,9 +314,12 @@ UNIT_TEST(a_libpfm4_event_on_a_hybrid_host_says_that_it_covers_one_kind_of_core)
 {
     setenv("LIBPFM_FORCE_PMU", "skl", 1);
     sysroot_device("cpu_core/cpus", "0-3");
+    sysroot_device("cpu_core/type", "4");
     sysroot_device("cpu_atom/cpus", "4-5");
+    sysroot_device("cpu_atom/type", "10");
     struct event event = resolved("INST_RETIRED:ANY_P");
-    assert_contains(notes_of(&event), "only one of this host's kinds of core");
+    ck_assert(event.encoding_count == 1 && event.encodings->cpus.count == 4);
+    assert_contains(notes_of(&event), "only on the CPUs of cpu_core");
 }
 
 #endif

@@ -60,7 +60,7 @@ UNIT_TEST(bad_terms_are_refused_with_the_valid_ones)
                     "did you mean umask? Choose from edge, event, ldlat, umask");
     assert_contains(refused("cpu/mem-load/", RESOLVE_INVALID), "did you mean mem-loads?");
     assert_contains(refused("cpu/event=1", RESOLVE_INVALID), "closing slash");
-    assert_contains(refused("cpu/event=1/p", RESOLVE_INVALID), "unknown modifier 'p'");
+    assert_contains(refused("cpu/event=1/z", RESOLVE_INVALID), "unknown modifier 'z'");
     assert_contains(refused("gpu/event=1/", RESOLVE_UNSUPPORTED), "no PMU named 'gpu'");
 }
 

@@ -104,6 +104,24 @@ static bool agrees(const char *name, const struct event *event, const struct per
            ours->config1 == config1 && ours->config2 == (is_folded ? 0 : attr->config2);
 }
 
+/* test/cli/tables.sh has their right codes. */
+static bool is_corrected(const char *name)
+{
+    static const char *const wrong[] = {
+        "TOPDOWN:BACKEND_BOUND_SLOTS",
+        "TOPDOWN:BAD_SPEC_SLOTS",
+        "TOPDOWN:BR_MISPREDICT_SLOTS",
+        "TOPDOWN:MEMORY_BOUND_SLOTS",
+        "ARITH:IDIV_ACTIVE",
+        "MEM_TRANS_RETIRED:STORE_SAMPLE",
+        "INT_MISC:UNKNOWN_BRANCH_CYCLES",
+    };
+    for (size_t i = 0; text_begins(name, "spr::") && i < COUNT_OF(wrong); i++)
+        if (text_same(name + strlen("spr::"), wrong[i]))
+            return true;
+    return false;
+}
+
 static void compare(struct arena *scratch, const char *name, struct walk *walk)
 {
     struct perf_event_attr attr = {.size = sizeof attr};
@@ -114,7 +132,7 @@ static void compare(struct arena *scratch, const char *name, struct walk *walk)
     struct events events = {0};
     if (event_resolve(scratch, &spec, NULL, &events, &error) != RESOLVED)
         ck_abort_msg("%s", error.cause);
-    if (!agrees(name, events.items, &attr))
+    if (!agrees(name, events.items, &attr) && !is_corrected(name))
         ck_abort_msg("%s: libpfm4 has 0x%llx, 0x%llx and 0x%llx on %s", name, attr.config,
                      attr.config1, attr.config2, device_asked_for);
     walk->encodings++;

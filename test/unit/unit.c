@@ -1,5 +1,7 @@
 #include "test/unit/unit.h"
 
+#include <stdlib.h>
+
 static struct arena test_arena;
 struct arena *arena = &test_arena;
 struct error error;
@@ -19,6 +21,7 @@ void unit_register(const char *file, const TTest *test)
 /* Failures travel in the TAP stream; the status says only that the runner itself worked. */
 int main(void)
 {
+    setenv("PFCOUNT_TABLES", "", 1);
     SRunner *runner = srunner_create(suite);
     srunner_set_tap(runner, "-");
     srunner_run_all(runner, CK_SILENT);
