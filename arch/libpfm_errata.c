@@ -22,6 +22,13 @@ static const struct erratum {
     {"spr", "MEM_TRANS_RETIRED:STORE_SAMPLE", 0x3cd, .right = 0x2cd},
     {"spr", "ARITH:IDIV_ACTIVE", 0x8b0, 0x8b0, .counter_mask = 1},
     {"spr", "INT_MISC:UNKNOWN_BRANCH_CYCLES", 0x7ad, 0x40ad, .config1 = 0x7},
+    {"spr", "UOPS_RETIRED:MS", 0x8c2, 0x4c2, .config1 = 0x8},
+    {"spr", "CPU_CLK_UNHALTED:THREAD", 0x200, .right = 0x3c},
+    {"spr", "INST_RETIRED:ANY", 0x1c0, .right = 0xc0},
+    {"icl", "TOPDOWN:BACKEND_BOUND_SLOTS", 0x200, .right = 0x2a4},
+    {"icx", "TOPDOWN:BACKEND_BOUND_SLOTS", 0x200, .right = 0x2a4},
+    {"icl", "MEM_LOAD_MISC_RETIRED:UC", 0x4c4, .right = 0x4d4},
+    {"icx", "MEM_LOAD_MISC_RETIRED:UC", 0x4c4, .right = 0x4d4},
 };
 
 void libpfm_correct(const char *pmu, const char *spelling, uint64_t *config, uint64_t *config1)

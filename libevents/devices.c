@@ -128,6 +128,11 @@ static struct strings find_cores(void)
     for (size_t i = 0; i < all->count; i++)
         if (is_working_core_pmu(all->items[i]))
             strings_add(&lasting, &cores, all->items[i]);
+    /* Intel's big cores lead, as they do in its tables. */
+    if (cores.count > 1 && text_same(cores.items[1], "cpu_core")) {
+        cores.items[1] = cores.items[0];
+        cores.items[0] = "cpu_core";
+    }
     return cores;
 }
 

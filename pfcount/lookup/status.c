@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "libevents/tabled.h"
+#include "libevents/vendor/chip.h"
 #include "pfcount/perf/probe.h"
 
 struct lookup_status status_refused(struct arena *arena, const struct error *why)
@@ -20,7 +21,7 @@ static struct lookup_status foreign_status(struct arena *arena, const char *mode
 struct lookup_status status_probe(struct arena *arena, struct event *event)
 {
     struct error why;
-    if (event->foreign_model)
+    if (event->foreign_model && !vendor_table_is_hosts(event->foreign_model))
         return foreign_status(arena, event->foreign_model);
     if (event->symbol)
         return (struct lookup_status){.cause = "a symbol has an address only in a program"};

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/numbering.h"
 #include "base/text.h"
+#include "libevents/devices.h"
 #include "libevents/event_list.h"
 #include "pfcount/metric/vendor_formula.h"
 
@@ -235,6 +236,15 @@ unsigned vendor_metric_level(const struct record *metric)
     return strstr(groups, "Topdown_") ? TREE_BY_NAME : 0;
 }
 
+/* The name of one chip's or core's value, such as NAME_0, stands for the metric of them all. */
+static struct vendor_items metrics_of_instance(struct arena *arena, const struct chip *chip,
+                                               const char *name)
+{
+    struct vendor_items found = vendor_metrics(arena, chip, device_family(arena, name));
+    bool is_open = found.count > 0 && strchr(found.items->record.fields[ITEM_FORMULA], '?');
+    return is_open ? found : (struct vendor_items){0};
+}
+
 struct vendor_items vendor_metrics_named(struct arena *arena, const struct metric_setting *setting,
                                          const char *name)
 {
@@ -245,6 +255,7 @@ struct vendor_items vendor_metrics_named(struct arena *arena, const struct metri
         return chosen;
     name = parts.items[parts.count - 1];
     struct vendor_items found = vendor_metrics(arena, chip, name);
+    found = found.count > 0 ? found : metrics_of_instance(arena, chip, name);
     bool is_group = found.count == 0;
     found = is_group ? vendor_metrics(arena, chip, NULL) : found;
     for (size_t i = 0; i < found.count; i++) {

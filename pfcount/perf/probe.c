@@ -134,7 +134,7 @@ enum quality probe_open(struct arena *arena, struct event *event, bool on_cpu, i
                         struct error *why)
 {
     *fd = -1;
-    if (event->foreign_model && text_equal(event->foreign_model, chip_of(NULL)->kinds->table.name))
+    if (event->foreign_model && vendor_table_is_hosts(event->foreign_model))
         return diagnose_open(event, 0, ENOENT, why);
     if (event->foreign_model) {
         error_set(why, "it is an event of %s, not of this CPU, where its code means something else",

@@ -151,7 +151,7 @@ test_each_kind_of_core_has_its_own_code() {
     alder_lake_sysroot
     # 70% of 210,000 and 30% of 20,900.
     expect_rows 'LOADS.MISSED=153270 BIG.ONLY=7000' -e LOADS.MISSED,BIG.ONLY true
-    expect_metrics 'cpu_atom/misses_twice/=12540 cpu_core/misses_twice/=294000' \
+    expect_metrics 'cpu_core/misses_twice/=294000 cpu_atom/misses_twice/=12540' \
         -m misses_twice true
     expect_refusal 'lost its unit mask' -e MASK.LOST
 }
@@ -235,6 +235,13 @@ test_libpfm4s_wrong_codes_are_corrected_without_tables() {
     expect_encoding '0x2cd 0x0' spr::MEM_TRANS_RETIRED.STORE_SAMPLE
     expect_encoding '0x10008b0 0x0' spr::ARITH.IDIV_ACTIVE
     expect_encoding '0x40ad 0x7' spr::INT_MISC.UNKNOWN_BRANCH_CYCLES
+    expect_encoding '0x4c2 0x8' spr::UOPS_RETIRED.MS
+    expect_encoding '0x3c 0x0' spr::CPU_CLK_UNHALTED.THREAD
+    expect_encoding '0xc0 0x0' spr::INST_RETIRED.ANY
+    for pmu in icl icx; do
+        expect_encoding '0x2a4 0x0' $pmu::TOPDOWN.BACKEND_BOUND_SLOTS
+        expect_encoding '0x4d4 0x0' $pmu::MEM_LOAD_MISC_RETIRED.UC
+    done
     expect_encoding '0x3c 0x0' cpu_clk_unhalted.thread --pmu skl
     expect_encoding '0xc0 0x0' inst_retired.any --pmu skl
 }

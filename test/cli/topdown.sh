@@ -34,9 +34,9 @@ test_level_1_needs_no_table() {
 test_each_kind_of_core_has_a_tree() {
     alder_lake_sysroot
     run 0 pfcount-fake --format json --topdown true
-    expect_bottleneck 'cpu_atom/tma_frontend_bound/ cpu_core/tma_memory_bound/'
+    expect_bottleneck 'cpu_core/tma_memory_bound/ cpu_atom/tma_frontend_bound/'
     expect_json '[.results[] | select(.bottleneck) | [.value, .quality]] ==
-        [[60, "exact"], [35, "exact"]]'
+        [[35, "exact"], [60, "exact"]]'
     run 0 pfcount-fake --format json --topdown --cpu-list 1 true
     expect_bottleneck cpu_atom/tma_frontend_bound/
 }

@@ -21,7 +21,9 @@ xeon_sysroot() {
     done
 }
 
-set_intel_shares() {
+add_tsc_and_shares() {
+    put_box msr 30 '' msr
+    put_files msr/events tsc=event=0
     set_rates 4 0x400=1000000 0x8000=250000 0x8100=100000 0x8200=200000 0x8300=450000 \
         0x8400=50000 0x8500=80000 0x8600=150000 0x8700=350000 0x10ad=0
 }
@@ -34,7 +36,7 @@ sapphire_rapids_sysroot() {
     put_core cpu 4 intel 8
     put_intel_format cpu
     put_intel_shares cpu 8
-    set_intel_shares
+    add_tsc_and_shares
     put_box uncore_cha_0 20 0,4
     put_box uncore_cha_1 21 0,4
     put_box cstate_core 22 0,2,4,6
@@ -59,7 +61,7 @@ alder_lake_sysroot() {
     put_intel_format cpu_core
     put_intel_format cpu_atom
     put_intel_shares cpu_core 8
-    set_intel_shares
+    add_tsc_and_shares
     put_files cpu_atom/events topdown-retiring=event=0xc2 topdown-bad-spec=event=0x73 \
         topdown-fe-bound=event=0x71 topdown-be-bound=event=0x74
     set_rates 10 0xc2=100000 0x73=50000 0x71=300000 0x74=50000 0x3c=100000

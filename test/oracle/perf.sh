@@ -140,6 +140,28 @@ test_every_core_event_encodes_as_in_perf() {
     expect_agreement 13000
 }
 
+# encodings [OPTION]...
+encodings() {
+    pfcount-fake "$@" --format json -i '^[A-Z_0-9]+\.' |
+        jq -r '.events[] | select(.encoding and (.name | test("^UNC_") | not)) |
+            "\(.pmu)::\(.name) \(.encoding.config) \(.encoding.config1)"' | grep "^$folder::"
+}
+
+test_they_encode_on_paper_as_through_sysfs() {
+    local tables folder cpu
+    need_perfs_tables
+    while read -r folder cpu; do
+        machine_for "$folder" "$cpu" 1
+        encodings >by-sysfs
+        start_sysroot 2
+        encodings --pmu "$folder" >on-paper
+        join <(sort by-sysfs) <(sort on-paper) | awk '$2 != $4 || $3 != $5' >differences
+        expect_equal "$(head differences)" ''
+        cat on-paper >>all
+    done < <(folders_and_cpus)
+    expect_between "$(wc -l <all)" 13000 1e9
+}
+
 # A hybrid's metric is for the PMU of the event that perf prints it beside.
 perfs_metrics() {
     perf_stat -j -M "$1" || true

@@ -2,6 +2,7 @@
 #include <linux/perf_event.h>
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <perfmon/pfmlib_perf_event.h>
 #include <stdlib.h>
 
@@ -85,6 +86,9 @@ UNIT_TEST(every_event_can_be_looked_up)
 
 static bool is_same_device(const char *ours, const char *theirs)
 {
+    /* Later versions ask only for a PMU's first event. */
+    if (!*theirs)
+        return true;
     /* The kernel's Knights Landing driver has imc_uclk where libpfm4 has mc_uclk. */
     return strcmp(ours, theirs) == 0 ||
            (text_begins(ours, "uncore_imc_uclk") && text_begins(theirs, "uncore_mc_uclk"));
@@ -108,16 +112,18 @@ static bool agrees(const char *name, const struct event *event, const struct per
 static bool is_corrected(const char *name)
 {
     static const char *const wrong[] = {
-        "TOPDOWN:BACKEND_BOUND_SLOTS",
-        "TOPDOWN:BAD_SPEC_SLOTS",
-        "TOPDOWN:BR_MISPREDICT_SLOTS",
-        "TOPDOWN:MEMORY_BOUND_SLOTS",
-        "ARITH:IDIV_ACTIVE",
-        "MEM_TRANS_RETIRED:STORE_SAMPLE",
-        "INT_MISC:UNKNOWN_BRANCH_CYCLES",
+        "spr::TOPDOWN:*_SLOTS",
+        "spr::ARITH:@(IDIV|INT_DIVIDER)_ACTIVE",
+        "spr::MEM_TRANS_RETIRED:STORE_SAMPLE",
+        "spr::INT_MISC:UNKNOWN_BRANCH_CYCLES",
+        "spr::UOPS_RETIRED:MS",
+        "spr::CPU_CLK_UNHALTED:THREAD",
+        "spr::INST_RETIRED?(:ANY)",
+        "ic[lx]::TOPDOWN:BACKEND_BOUND_SLOTS",
+        "ic[lx]::MEM_LOAD_MISC_RETIRED?(:UC)",
     };
-    for (size_t i = 0; text_begins(name, "spr::") && i < COUNT_OF(wrong); i++)
-        if (text_same(name + strlen("spr::"), wrong[i]))
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        if (fnmatch(wrong[i], name, FNM_EXTMATCH) == 0)
             return true;
     return false;
 }
@@ -126,6 +132,7 @@ static void compare(struct arena *scratch, const char *name, struct walk *walk)
 {
     struct perf_event_attr attr = {.size = sizeof attr};
     pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
+    device_asked_for[0] = '\0';
     if (pfm_get_os_event_encoding(name, PFM_PLM3, PFM_OS_PERF_EVENT, &argument) != PFM_SUCCESS)
         return;
     struct event_spec spec = {.name = name};
