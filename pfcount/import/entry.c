@@ -30,7 +30,7 @@ static const char *text_of(struct table_entry *entry, const char *key)
     value = value ? value : json_object_get(entry->standard, key);
     if (json_is_number(value))
         return arena_printf(entry->arena, "%.15g", json_number_value(value));
-    if (value && !json_is_string(value) && !entry->failed)
+    if (value && !json_is_string(value) && !json_is_null(value) && !entry->failed)
         entry->failed = !error_set(entry->error, "%s is neither text nor a number", key);
     const char *text = json_string_value(value);
     return text && *text ? text_trim(arena_strdup(entry->arena, text)) : NULL;

@@ -88,7 +88,8 @@ static bool read_line(struct arena *arena, char *line, const char *architecture,
     struct strings cells = strings_split(arena, line, ",");
     if (cells.count == 0 || cells.items[0][0] == '#' || text_same(cells.items[0], "Family-model"))
         return true;
-    if (cells.count != 4 || strlen(cells.items[0]) > 100 || strstr(cells.items[2], "..")) {
+    if (cells.count != 4 || strlen(cells.items[0]) > 100 || strstr(cells.items[2], "..") ||
+        cells.items[0][0] == '"' || !strstr(cells.items[3], "core")) {
         error_set(error, "'%.80s' is not a row of pattern, version, folder and type", line);
         return error_remedy(error, "give the tables as Linux has them");
     }
@@ -116,5 +117,10 @@ bool mapfile_read(struct arena *arena, const char *path, const char *architectur
             error_context(error, "%s: line %" PRIu64, path, reader.line_number);
     }
     line_reader_close(&reader);
-    return is_read && !reader.failed;
+    if (!is_read || reader.failed)
+        return false;
+    if (folders->count > 0)
+        return true;
+    error_set(error, "%s has no line with a CPU", path);
+    return error_remedy(error, "give the tables as Linux has them");
 }

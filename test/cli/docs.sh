@@ -37,7 +37,7 @@ test_the_readmes_examples_print_what_it_shows() {
     need gzip valgrind
     need_perf_event
     [ "$(uname -m)" = x86_64 ] || skip "the examples are from x86-64"
-    sed -n '/^## Examples/,/^## Limits/s/^    //p' "$SOURCE_DIR/README" >examples
+    sed -n '/^## Examples/,/^## With a PMU/s/^    //p' "$SOURCE_DIR/README" >examples
     expect_between "$(grep -c '^\$ ' examples)" 5 20
     local command
     sed -n 's/^\$ //p' examples | while read -r command; do

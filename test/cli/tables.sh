@@ -74,6 +74,9 @@ test_a_bad_table_is_named_and_leaves_the_old_index() {
     spoil $events 's/"0xa4"/"a4?"/' 'MEMORY_BOUND_SLOTS: EventCode must be a number'
     spoil x86/sapphirerapids/metrics.json 's/ else / els /' 'per_thread: MetricExpr'
     spoil x86/mapfile.csv 's/(97/((97/' 'mapfile.csv: line 2.*not a regular expression'
+    spoil x86/mapfile.csv '1!d' 'mapfile.csv has no line with a CPU'
+    spoil x86/mapfile.csv '2s/[^,]*/"&"/g' 'mapfile.csv: line 2.*is not a row'
+    spoil x86/mapfile.csv '2s/\(.*\),core/core,\1/' 'mapfile.csv: line 2.*is not a row'
     spoil arm64/common.json '/L2D_CACHE/d' 'no standard entry named L2D_CACHE'
     run 125 pfcount --import-tables index
     expect_match err 'has no tables'
