@@ -30,5 +30,6 @@ include base/Makemodule.am
 include arch/Makemodule.am
 include libevents/Makemodule.am
 include pfcount/Makemodule.am
+include markers/Makemodule.am
 include simulator/Makemodule.am
 include test/Makemodule.am

@@ -28,6 +28,7 @@ PFCOUNT_LIBRARY([elf], [elf_begin], [libelf-dev])
 PFCOUNT_LIBRARY([csv], [csv_parse], [libcsv-dev])
 PFCOUNT_LIBRARY([jansson], [json_loadb], [libjansson-dev])
 PFCOUNT_LIBRARY([pfm], [pfm_initialize], [libpfm4-dev])
+PFCOUNT_LIBRARY([supc++], [__cxa_demangle], [g++])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([make check needs the Check library])])
 
 PFCOUNT_SIMULATOR
@@ -56,5 +57,5 @@ AC_SUBST([SANITIZER_FLAGS])
 AC_SUBST([WERROR])
 AC_SUBST([LINK_MODE_CFLAGS])
 AC_SUBST([LINK_MODE_LDFLAGS])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile markers/pfcount.pc])
 AC_OUTPUT

@@ -14,5 +14,8 @@ enum {
     MAX_INDEX_BYTES = 512 << 20,
     MAX_CPUS = 8192,
     MAX_RUNS = 1000000,
+    MAX_FUNCTIONS = 4096,
+    MAX_PHASES = 1 << 16,
+    MAX_BOOK_BYTES = 256 << 20,
     MAX_NOTES = 1000,
 };

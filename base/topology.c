@@ -17,7 +17,7 @@ bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error
 
 const char *domain_key(struct arena *arena, enum domain domain, int cpu)
 {
-    static const char *const files[] = {
+    static const char *const files[DOMAIN_CPU + 1] = {
         [DOMAIN_SOCKET] = "topology/physical_package_id",
         [DOMAIN_DIE] = "topology/die_cpus_list",
         [DOMAIN_LAST_CACHE] = "cache/index3/shared_cpu_list",

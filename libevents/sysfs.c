@@ -166,7 +166,7 @@ enum resolution sysfs_resolve_bare(const struct query *query, struct strings own
             strings_add(arena, &devices, cores.items[i]);
     for (size_t i = 0; i < owners.count; i++) {
         struct strings own = sysfs_devices(query, owners.items[i], &paper);
-        core_owners += strings_find(cores, own.items[0]) != NULL;
+        core_owners += own.count > 0 && strings_find(cores, own.items[0]);
         devices = devices.count > 0 ? devices : own;
         strings_printf(arena, &spellings, "%s/%s/", owners.items[i], name);
     }

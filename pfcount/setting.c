@@ -12,8 +12,12 @@ bool setting_open(struct setting *setting, struct arena *arena, const struct job
                              .job = job,
                              .atlas = atlas_new(arena),
                              .launcher = setting->launcher,
+                             .programs = &setting->programs,
                              .notes = &setting->notes};
-    if (!setting->launcher ||
+    if (job->control)
+        context.control = setting->control = ARENA_NEW(arena, struct channel, 1);
+    if ((job->control && !channel_open(setting->control, job->control, error)) ||
+        !setting->launcher || !programs_open(&setting->programs, arena, &job->scope, error) ||
         !load_baseline(arena, context.atlas, job, &setting->baseline, error) ||
         (job->reconciles && !measurement_open(&setting->live, SOURCE_LIVE, context, error)))
         return false;
@@ -31,6 +35,9 @@ void setting_close(struct setting *setting)
 {
     measurement_close(&setting->main);
     measurement_close(&setting->live);
+    programs_close(&setting->programs);
+    if (setting->control)
+        channel_close(setting->control);
     if (setting->launcher)
         launcher_close(setting->launcher);
 }

@@ -6,6 +6,8 @@
 struct setting {
     struct notes notes;
     struct launcher *launcher;
+    struct channel *control;
+    struct program_choice programs;
     struct measurement main;
     struct measurement live; /* Under --reconcile, what the simulation is held against. */
     struct result *baseline;

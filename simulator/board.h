@@ -46,6 +46,7 @@ enum {
     MARK_START,
     MARK_STOP,
     MARK_FIRST_HIT,
+    MARK_FIRST_WINDOW = 32, /* The entries of the counted functions. */
 
     BOARD_MOST_TASKS = 1 << 20,
     BOARD_MOST_FUNCTIONS = 1 << 22,
@@ -70,6 +71,7 @@ enum mishap {
     MISHAP_EXEC_UNFINISHED = 1 << 3,
     MISHAP_LOST_RETURN = 1 << 4,
     MISHAP_FILE_LIMIT = 1 << 5,
+    MISHAP_UNWOUND = 1 << 6, /* A call was left by what looked like a longjmp. */
 };
 
 /*
@@ -84,9 +86,22 @@ struct board_task {
     uint32_t is_thread;  /* Rather than the first task of its process. */
     uint32_t phase;      /* These three are the tool's own, kept here to last through an exec. */
     uint32_t file_limit; /* pfcount sets the first task's. */
+    uint32_t is_left_out, was_counted;
+    uint32_t last_call; /* In the library, or 0. */
     uint64_t chance;
     char name[BOARD_NAME_SIZE];
     uint64_t sums[COST_COUNT], offsets[COST_COUNT];
+};
+
+/* A task's calls of one counted function. It works as a task does, on the task's counts. */
+struct board_call {
+    uint32_t task, window;
+    uint32_t earlier; /* The task's call before it in the library, or 0. */
+    uint32_t is_open;
+    uint32_t is_adopted; /* The function started the task, which counts for all its life. */
+    uint32_t has_escapes;
+    uint64_t calls;
+    uint64_t columns[]; /* The sums, and then the offsets. */
 };
 
 /* Offsets are in the file. */
@@ -96,10 +111,12 @@ struct code_range {
 };
 
 struct code_mark {
-    uint64_t offset, mark;
+    uint64_t offset;
+    uint32_t mark;
+    uint32_t yields; /* In a library: to the same mark in the program. */
 };
 
-/* What pfcount knows of one file. The marks and then the ranges, in order, follow it. */
+/* What pfcount knows of one file. The marks and then the ranges, each in order, follow it. */
 struct code_table {
     uint32_t mark_count, range_count;
     uint64_t first_function; /* For code in no range. The ranges' numbers follow. */
@@ -108,7 +125,9 @@ struct code_table {
 struct board_commons {
     /* Set by pfcount. */
     uint32_t costs;
-    uint32_t window, repeats_window;
+    uint32_t window, repeats_window, counts_children;
+    uint32_t picks_programs, has_markers;
+    uint64_t control_device, control_inode; /* Of the pipe of --control; or 0. */
     uint32_t by_function, has_marks, is_reproducible;
     uint64_t slate_size;
 
@@ -119,15 +138,22 @@ struct board_commons {
     char library[BOARD_LIBRARY_BYTES];
 };
 
-enum {
-    ANSWER_PENDING,
-    ANSWER_NONE, /* Any other is a table's place in the library. */
+enum question {
+    QUESTION_FILE,    /* The answer is its table's place in the library. */
+    QUESTION_PROGRAM, /* Is it counted? */
+    QUESTION_CONTROL, /* Answered once the commands that were written are obeyed. */
 };
 
-/* To ask about a file, a process fills in the path, and sends its own number to pfcount. */
+enum {
+    ANSWER_PENDING,
+    ANSWER_NONE,
+    ANSWER_YES,
+};
+
+/* To ask, a process fills in the question and the path, and sends its own number to pfcount. */
 struct board_slate {
     uint64_t counts[COST_COUNT];
-    uint32_t pid;
+    uint32_t question;
     uint32_t answer; /* A futex. */
     char path[BOARD_PATH_SIZE];
     /* With by_function, the counts are here instead: a row for each. Row 0 is for code in no file.

@@ -8,7 +8,6 @@ struct known_file {
 
 static struct known_file *known_files;
 static const struct code_table *program;
-static UInt program_marks;
 
 static const struct code_mark *marks_of(const struct code_table *table)
 {
@@ -30,9 +29,11 @@ static struct code_table *table_of(const NSegment *segment)
     struct known_file **file = find_file(segment);
     if (!*file) {
         const HChar *path = VG_(am_get_filename)(segment);
+        UInt place = path ? link_ask(QUESTION_FILE, path) : ANSWER_NONE;
         *file = VG_(malloc)("file", sizeof **file);
-        **file =
-            (struct known_file){segment->dev, segment->ino, path ? link_ask(path) : NULL, NULL};
+        **file = (struct known_file){
+            segment->dev, segment->ino,
+            place == ANSWER_NONE ? NULL : (void *)(commons->library + place), NULL};
     }
     return (*file)->table;
 }
@@ -51,8 +52,33 @@ void code_map_forget(Addr address)
 void code_map_open(Addr entry)
 {
     program = commons->has_marks ? table_of(VG_(am_find_nsegment)(entry)) : NULL;
-    for (UInt i = 0; program && i < program->mark_count; i++)
-        program_marks |= 1U << marks_of(program)[i].mark;
+}
+
+Bool code_map_holds(const struct code_facts *facts, const struct code_mark *mark)
+{
+    for (UInt i = 0; mark->yields && !facts->is_in_program && program && i < program->mark_count;
+         i++)
+        if (marks_of(program)[i].mark == mark->mark && marks_of(program)[i].yields)
+            return False;
+    return True;
+}
+
+static void find_marks(const struct code_table *table, ULong offset, struct code_facts *facts)
+{
+    const struct code_mark *marks = marks_of(table);
+    UInt first = 0;
+    for (UInt end = table->mark_count; first < end;) {
+        UInt middle = (first + end) / 2;
+        if (marks[middle].offset < offset)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    facts->marks = marks + first;
+    while (first + facts->mark_count < table->mark_count &&
+           facts->marks[facts->mark_count].offset == offset)
+        facts->mark_count++;
+    facts->is_in_program = table == program;
 }
 
 /* Valgrind has the demangler of nm, and only functions that run are worth its time. */
@@ -61,7 +87,9 @@ static void demangle(struct code_range *range)
     const HChar *name = commons->library + range->name;
     const HChar *plain = name;
     VG_(demangle)(True, False, name, &plain);
-    UInt place = plain == name ? 0 : link_keep_text(plain);
+    UInt place = plain == name ? 0 : link_reserve(VG_(strlen)(plain) + 1);
+    if (place)
+        VG_(strcpy)(commons->library + place, plain);
     __atomic_store_n(&range->demangled_name, place ? place : range->name, __ATOMIC_RELEASE);
 }
 
@@ -93,11 +121,7 @@ struct code_facts code_map_find(Addr address)
     if (!table)
         return facts;
     ULong offset = address - segment->start + (ULong)segment->offset;
-    for (UInt i = 0; i < table->mark_count; i++)
-        if (marks_of(table)[i].offset == offset)
-            facts.marks |= 1U << marks_of(table)[i].mark;
-    if (table != program)
-        facts.marks &= ~program_marks;
+    find_marks(table, offset, &facts);
     facts.function = function_at(table, offset);
     return facts;
 }

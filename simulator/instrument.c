@@ -68,18 +68,20 @@ static IRExpr *guest_register(struct walk *walk, Int offset)
     return emit_value(&walk->emitter, Ity_I64, IRExpr_Get(offset, Ity_I64));
 }
 
-static void take_marks(struct walk *walk, UInt marks)
+static void take_mark(struct walk *walk, UInt mark)
 {
     struct emitter *emitter = &walk->emitter;
-    if (marks & 1U << MARK_STOP)
+    if (mark == MARK_STOP)
         EMIT_CALL(emitter, NULL, tasks_reach_stop, mkIRExprVec_0());
-    if (marks & 1U << MARK_START)
-        EMIT_CALL(emitter, NULL, tasks_reach_start,
-                  mkIRExprVec_3(emit_row(emitter), guest_register(walk, walk->layout->offset_SP),
+    else if (mark == MARK_START)
+        EMIT_CALL(emitter, NULL, tasks_reach_start, mkIRExprVec_1(emit_row(emitter)));
+    else if (mark < MARK_FIRST_WINDOW)
+        emit_addition(emitter, COST_FIRST_HIT + mark - MARK_FIRST_HIT, emit_word(1));
+    else
+        EMIT_CALL(emitter, NULL, tasks_reach_function,
+                  mkIRExprVec_4(emit_word(mark - MARK_FIRST_WINDOW), emit_row(emitter),
+                                guest_register(walk, walk->layout->offset_SP),
                                 guest_register(walk, LINK_REGISTER_OFFSET)));
-    for (UInt hit = 0; marks >> (MARK_FIRST_HIT + hit); hit++)
-        if (marks >> (MARK_FIRST_HIT + hit) & 1)
-            emit_addition(emitter, COST_FIRST_HIT + hit, emit_word(1));
 }
 
 /* The line that a set had last is a hit that changes nothing, and nearly every fetch is of that. */
@@ -110,10 +112,12 @@ static void take_instruction(struct walk *walk, const IRStmt *mark)
     if (walk->length == 0)
         return;
     struct code_facts facts = code_map_find(walk->address);
-    if (facts.function != emitter->function || facts.marks)
+    if (facts.function != emitter->function || facts.mark_count > 0)
         emit_payment(emitter);
     emitter->function = facts.function;
-    take_marks(walk, facts.marks);
+    for (UInt i = 0; i < facts.mark_count; i++)
+        if (code_map_holds(&facts, &facts.marks[i]))
+            take_mark(walk, facts.marks[i].mark);
     emitter->due[COST_IR]++;
     if (wants(FETCH_MODEL_COSTS))
         take_fetch(walk);

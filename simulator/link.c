@@ -111,7 +111,6 @@ struct board_task *link_open(void)
     struct board_task *task = resumed > 0 ? &commons->tasks[resumed - 1] : NULL;
     process_number = task ? task->process : take_number(&commons->process_count);
     slate = map(commons->slate_size, board_slate_offset(commons->slate_size, process_number));
-    slate->pid = (UInt)VG_(getpid)();
     return task;
 }
 
@@ -121,7 +120,6 @@ void link_renew_slate(void)
     mapped(SYSTEM_CALL(mmap, (UWord)slate, commons->slate_size, VKI_PROT_READ | VKI_PROT_WRITE,
                        VKI_MAP_SHARED | VKI_MAP_FIXED, (UWord)fds[BOARD_FD],
                        board_slate_offset(commons->slate_size, process_number)));
-    slate->pid = (UInt)VG_(getpid)();
 }
 
 static Bool desk_is_closed(void)
@@ -131,31 +129,29 @@ static Bool desk_is_closed(void)
     return (desk.revents & HUNG_UP) != 0;
 }
 
-struct code_table *link_ask(const HChar *path)
+UInt link_ask(enum question question, const HChar *path)
 {
+    slate->question = question;
     VG_(strncpy)(slate->path, path, sizeof slate->path - 1);
     slate->answer = ANSWER_PENDING;
     if (sr_isError(SYSTEM_CALL(sendto, (UWord)fds[DESK_FD], (UWord)&process_number,
                                sizeof process_number, NO_SIGPIPE)))
-        return NULL;
+        return ANSWER_NONE;
     UInt answer = ANSWER_PENDING;
     while ((answer = __atomic_load_n(&slate->answer, __ATOMIC_ACQUIRE)) == ANSWER_PENDING &&
            !desk_is_closed())
         SYSTEM_CALL(futex, (UWord)&slate->answer, VKI_FUTEX_WAIT, ANSWER_PENDING,
                     (UWord)(&(struct vki_timespec){.tv_nsec = 200000000}));
-    return answer > ANSWER_NONE ? (void *)(commons->library + answer) : NULL;
+    return VG_MAX(answer, ANSWER_NONE);
 }
 
-UInt link_keep_text(const HChar *text)
+UInt link_reserve(SizeT bytes)
 {
-    UInt size = (UInt)VG_ROUNDUP(VG_(strlen)(text) + 1, sizeof(uint64_t));
+    UInt size = (UInt)VG_ROUNDUP(bytes, sizeof(uint64_t));
     if (commons->library_used >= BOARD_LIBRARY_BYTES)
         return 0;
     UInt place = __atomic_fetch_add(&commons->library_used, size, __ATOMIC_RELAXED);
-    if (place + size > BOARD_LIBRARY_BYTES)
-        return 0;
-    VG_(strcpy)(commons->library + place, text);
-    return place;
+    return place + size > BOARD_LIBRARY_BYTES ? 0 : place;
 }
 
 void link_hand_on(const struct board_task *task, const HChar *argv0)

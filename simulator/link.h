@@ -20,10 +20,10 @@ struct board_task *link_open(void);
 void link_renew_slate(void);
 struct board_task *link_new_task(void);
 
-/* The table of a file, or NULL if pfcount has none or has gone. */
-struct code_table *link_ask(const HChar *path);
-/* Its place in the library, or 0 if there is no room. */
-UInt link_keep_text(const HChar *text);
+/* ANSWER_NONE if pfcount has gone. */
+UInt link_ask(enum question question, const HChar *path);
+/* A place in the library, or 0 if there is no room. */
+UInt link_reserve(SizeT bytes);
 
 /* Hands the link on to the tool that an exec will start, or with NULL takes it back. */
 void link_hand_on(const struct board_task *task, const HChar *argv0);

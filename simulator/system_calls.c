@@ -1,5 +1,7 @@
 #include "simulator/system_calls.h"
 
+#define PFCOUNT_DISABLE
+#include "markers/pfcount.h"
 #include "simulator/chance.h"
 #include "simulator/instrument.h"
 #include "simulator/tasks.h"
@@ -76,11 +78,34 @@ static Bool sets_file_limit(UInt number, const UWord *arguments)
            (number == __NR_prlimit64 && arguments[1] == VKI_RLIMIT_NOFILE && arguments[2]);
 }
 
+/* A marker reads the task's costs as it would a group of counters that never take turns. */
+static void answer_marker(Addr buffer, SizeT size)
+{
+    uint64_t *words = (uint64_t *)buffer;
+    const UInt first = 3;
+    if (size != (first + column_count) * sizeof *words ||
+        !VG_(am_is_valid_for_client)(buffer, size, VKI_PROT_WRITE))
+        return;
+    words[0] = column_count;
+    for (UInt i = 0; i < column_count; i++)
+        words[first + i] = task_count(tasks_current(), i);
+}
+
+static Bool writes_command(UInt number, const UWord *arguments)
+{
+    struct vg_stat file;
+    return commons->control_inode && (number == __NR_write || number == __NR_writev) &&
+           VG_(fstat)((Int)arguments[0], &file) == 0 && file.ino == commons->control_inode &&
+           file.dev == commons->control_device;
+}
+
 void system_calls_after(ThreadId thread, UInt number, UWord *arguments, UInt count, SysRes result)
 {
     (void)count;
     tasks_switch(thread);
-    if (sr_isError(result)) {
+    if (number == __NR_read && (Int)arguments[0] == PFCOUNT_SIMULATED_FD && commons->has_markers) {
+        answer_marker(arguments[1], arguments[2]);
+    } else if (sr_isError(result)) {
         if (number == __NR_execve || number == __NR_execveat)
             take_back_exec();
         if (sets_file_limit(number, arguments))
@@ -89,6 +114,8 @@ void system_calls_after(ThreadId thread, UInt number, UWord *arguments, UInt cou
         instrument_for_fault_handlers();
     } else if (number == __NR_prctl && arguments[0] == VKI_PR_SET_NAME) {
         tasks_rename((const HChar *)arguments[1]);
+    } else if (writes_command(number, arguments)) {
+        link_ask(QUESTION_CONTROL, "");
     } else if (commons->is_reproducible) {
         chance_fix_result(number, arguments, sr_Res(result));
     }

@@ -6,23 +6,10 @@ enum task_phase {
     PHASE_DONE,
 };
 
-/* How far a return raises the stack pointer from where it was at the function's entry. */
-#ifdef VGA_amd64
-#define RETURN_STEP 8
-#else
-#define RETURN_STEP 0
-#endif
-#define NOWHERE (~(Addr)0)
-
-struct simulated_thread {
-    struct board_task *task;
-    Addr return_sp, return_address; /* Of the outermost call. */
-};
-
 ULong counting_mask;
 Addr leaving_sp = NOWHERE;
 
-static struct simulated_thread *threads;
+static struct call_stack *threads;
 static ThreadId running = 1;
 
 struct board_task *tasks_current(void)
@@ -43,14 +30,14 @@ static void pause_task(void)
 static void resume_task(void)
 {
     struct board_task *task = tasks_current();
-    if (task->phase != PHASE_COUNTING)
+    if (task->phase != PHASE_COUNTING || task->is_left_out)
         return;
+    task->was_counted = 1;
     for (UInt i = 0; i < column_count; i++)
         task->offsets[i] = slate->counts[i] - task->sums[i];
     __atomic_store_n(&task->is_running, 1, __ATOMIC_RELEASE);
     counting_mask = ~0ULL;
-    if (commons->window == WINDOW_FUNCTION)
-        leaving_sp = threads[running].return_sp;
+    leaving_sp = calls_leaving_sp(&threads[running]);
 }
 
 static void enter_phase(enum task_phase phase)
@@ -62,27 +49,43 @@ static void enter_phase(enum task_phase phase)
 
 void tasks_rename(const HChar *name)
 {
-    VG_(strncpy)(tasks_current()->name, name, BOARD_NAME_SIZE - 1);
+    if (!tasks_current()->is_left_out)
+        VG_(strncpy)(tasks_current()->name, name, BOARD_NAME_SIZE - 1);
 }
 
-void tasks_open(struct board_task *resumed)
+static enum task_phase phase_by_calls(ThreadId thread)
+{
+    return threads[thread].depth > 0 ? PHASE_COUNTING : PHASE_WAITING;
+}
+
+void tasks_open(struct board_task *resumed, const HChar *program)
 {
     threads = VG_(calloc)("threads", VG_N_THREADS, sizeof *threads);
     struct board_task *task = threads[running].task = resumed ? resumed : link_new_task();
     task->mishaps &= ~(UInt)MISHAP_EXEC_UNFINISHED;
-    if (commons->window == WINDOW_FUNCTION || (commons->window == WINDOW_FROM_START && !resumed))
+    task->is_left_out =
+        commons->picks_programs && link_ask(QUESTION_PROGRAM, program) != ANSWER_YES;
+    calls_resume(&threads[running]);
+    if (commons->window == WINDOW_FUNCTION)
+        enter_phase(phase_by_calls(running));
+    else if (commons->window == WINDOW_FROM_START && !resumed)
         enter_phase(PHASE_WAITING);
     else
         enter_phase(resumed ? task->phase : PHASE_COUNTING);
 }
 
-static struct board_task *offspring_of(const struct board_task *parent)
+static void add_offspring(ThreadId creator, ThreadId thread, Bool is_thread)
 {
+    const struct board_task *parent = threads[creator].task;
     struct board_task *task = link_new_task();
     VG_(memcpy)(task->name, parent->name, sizeof task->name);
+    task->is_thread = is_thread;
+    task->is_left_out = parent->is_left_out;
+    calls_inherit(&threads[thread], &threads[creator], task);
     Bool waits_anew = parent->phase == PHASE_DONE && commons->window == WINDOW_FROM_START;
     task->phase = waits_anew ? PHASE_WAITING : parent->phase;
-    return task;
+    if (commons->window == WINDOW_FUNCTION)
+        task->phase = phase_by_calls(thread);
 }
 
 void tasks_create(ThreadId parent, ThreadId child)
@@ -91,10 +94,7 @@ void tasks_create(ThreadId parent, ThreadId child)
         return;
     /* The number of a thread that has just ended may be given out again. */
     tasks_switch(parent);
-    struct board_task *task = threads[child].task = offspring_of(threads[parent].task);
-    task->is_thread = 1;
-    if (commons->window == WINDOW_FUNCTION)
-        task->phase = PHASE_WAITING;
+    add_offspring(parent, child, True);
 }
 
 void tasks_begin(ThreadId thread)
@@ -117,54 +117,45 @@ void tasks_fork(ThreadId thread)
 {
     link_renew_slate();
     running = thread;
-    threads[thread].task = offspring_of(threads[thread].task);
+    add_offspring(thread, thread, False);
     pause_task();
     resume_task();
 }
 
-void tasks_reach_start(uint64_t *row, Addr sp, Addr link_register)
+void tasks_reach_function(UWord window, uint64_t *row, Addr sp, Addr link_register)
 {
+    if (tasks_current()->is_left_out)
+        return;
+    calls_enter(&threads[running], (UInt)window, sp, link_register);
+    leaving_sp = calls_leaving_sp(&threads[running]);
+    if (tasks_current()->phase == PHASE_WAITING)
+        tasks_reach_start(row);
+}
+
+void tasks_reach_start(uint64_t *row)
+{
+    if (tasks_current()->is_left_out)
+        return;
     commons->marks_reached |= 1U << MARK_START;
     if (tasks_current()->phase != PHASE_WAITING)
         return;
-    threads[running].return_sp = sp + RETURN_STEP;
-    threads[running].return_address = RETURN_STEP > 0 ? *(const Addr *)sp : link_register;
     enter_phase(PHASE_COUNTING);
     row[columns[COST_CALLS]]++;
 }
 
 void tasks_reach_stop(void)
 {
+    if (tasks_current()->is_left_out)
+        return;
     commons->marks_reached |= 1U << MARK_STOP;
     if (tasks_current()->phase == PHASE_COUNTING)
         enter_phase(commons->repeats_window ? PHASE_WAITING : PHASE_DONE);
 }
 
-static Bool is_on_signal_stack(Addr sp)
-{
-    return sp - VG_(thread_get_altstack_min)(running) < VG_(thread_get_altstack_size)(running);
-}
-
-static Bool is_on_own_stack(Addr sp)
-{
-    return VG_(thread_get_stack_max)(running) - sp < VG_(thread_get_stack_size)(running);
-}
-
-/*
- * Where a return leaves the stack pointer as it was, a jump at that level may be a tail call or a
- * longjmp. A call at that level, or a return from the caller, shows too late that it was the
- * second.
- */
 void tasks_jump(Addr sp, Addr target, UWord is_call)
 {
-    const struct simulated_thread *thread = &threads[running];
-    Bool is_level = sp == thread->return_sp;
-    Bool returns = is_level && target == thread->return_address && !is_call;
-    if ((RETURN_STEP == 0 && is_level && !returns && !is_call) ||
-        (is_on_signal_stack(sp) && !is_on_signal_stack(thread->return_sp)))
-        return;
-    Bool unwinds = RETURN_STEP > 0 && is_on_own_stack(sp) && is_on_own_stack(thread->return_sp);
-    if (!returns && !unwinds)
-        thread->task->mishaps |= MISHAP_LOST_RETURN;
-    enter_phase(PHASE_WAITING);
+    calls_jump(&threads[running], running, sp, target, is_call != 0);
+    leaving_sp = calls_leaving_sp(&threads[running]);
+    if (phase_by_calls(running) == PHASE_WAITING)
+        enter_phase(PHASE_WAITING);
 }

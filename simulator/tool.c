@@ -40,7 +40,7 @@ ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_file_view, Int fd)
 static void begin_program(void)
 {
     struct board_task *resumed = link_open();
-    tasks_open(resumed);
+    tasks_open(resumed, VG_(args_the_exename));
     const HChar *slash = VG_(strrchr)(VG_(args_the_exename), '/');
     const HChar *name = slash ? slash + 1 : VG_(args_the_exename);
     tasks_rename(name);

@@ -102,6 +102,7 @@ struct job {
     struct schedule schedule;
     struct scope scope;
     struct pids pids;
+    const char *control; /* As typed, or NULL. */
     struct input_file input;
     struct strings reports;
 

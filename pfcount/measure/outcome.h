@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #define SURVIVOR_REASON "a descendant outlived the command"
+#define UNENDED_REASON "it was begun and never ended"
+#define UNBEGUN_REASON "it was ended more often than begun"
 #define PRIVILEGED_EXEC_REASON "a setuid or other privileged exec stopped the counters"
 
 enum {

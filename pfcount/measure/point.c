@@ -12,6 +12,7 @@ const struct axis_info axes[AXIS_COUNT] = {
     [AXIS_CPU] = {"cpu", "CPU"},
     [AXIS_TASK] = {"task", NULL},
     [AXIS_REGION] = {"region", NULL},
+    [AXIS_CALL] = {"function", NULL},
     [AXIS_FUNCTION] = {"function", NULL},
     [AXIS_INTERVAL] = {"interval", "interval "},
 };

@@ -18,7 +18,8 @@ enum axis {
     AXIS_CPU,
     AXIS_TASK,
     AXIS_REGION,
-    AXIS_FUNCTION,
+    AXIS_CALL,     /* Inside one of several functions, and what that calls. */
+    AXIS_FUNCTION, /* In a function's own code. */
     AXIS_INTERVAL,
     AXIS_COUNT,
 };
@@ -32,8 +33,11 @@ enum {
     ORIGIN_AXES = AXIS_BIT(AXIS_RANK) | AXIS_BIT(AXIS_PART),
     PLACE_AXES = ALL_AXES & ~AXIS_BIT(AXIS_CASE) & ~AXIS_BIT(AXIS_INTERVAL),
     PUBLIC_PLACE_AXES = PLACE_AXES & ~AXIS_BIT(AXIS_PART), /* Those that a row's `at` has. */
-    /* Those within one result. */
-    INNER_AXES = PLACE_AXES & ~ORIGIN_AXES,
+    /* These may hold one another, so they are never summed. */
+    NESTED_AXES = AXIS_BIT(AXIS_REGION) | AXIS_BIT(AXIS_CALL),
+    SUMMED_AXES = PLACE_AXES & ~NESTED_AXES,
+    /* Those of them that are within one result. */
+    INNER_AXES = SUMMED_AXES & ~ORIGIN_AXES,
 };
 
 struct axis_info {

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/cpu_list.h"
+#include "base/strings.h"
 
 enum target_kind {
     TARGET_COMMAND,
@@ -14,16 +15,20 @@ enum target_kind {
 
 extern const char *const target_names[TARGET_FILE + 1];
 
-/* Each is a symbol or an address, or NULL. */
+/* A function, a start or a stop is a symbol or an address. */
 struct triggers {
-    const char *function;
-    const char *start, *stop;
+    struct strings functions;
+    bool counts_children;     /* Those tasks that a function starts. */
+    const char *start, *stop; /* May be NULL. */
+    bool start_is_data, stop_is_data;
     bool repeat;
 };
 
 bool triggers_any(const struct triggers *triggers);
-/* What begins the counting, whose passes are the measure `calls`; or NULL. */
+/* Something that begins the counting, whose passes are the measure `calls`; or NULL. */
 const char *triggers_entry(const struct triggers *triggers);
+/* Whether each function has rows of its own, as it does unless there is just one. */
+bool triggers_name_rows(const struct triggers *triggers);
 
 struct scope {
     enum target_kind target;
@@ -32,12 +37,20 @@ struct scope {
     bool pins_command;
     bool first_task_only;
     struct triggers triggers;
+    const char *exec_pattern, *exec_exclusion; /* May be NULL. */
+    bool has_markers;
+    bool is_controlled, starts_disabled;
     uint64_t start_delay, timeout; /* Nanoseconds, or 0. */
 
     /* Release 1.0 saved only words: those that follow the levels, or NULL if it saved none. */
     bool is_unrecorded;
     const char *saved_words;
 };
+
+bool scope_picks_programs(const struct scope *scope);
+/* Whether the counts are of only some stretches of a task's life. */
+bool scope_is_confined(const struct scope *scope);
+bool scope_has_calls(const struct scope *scope);
 
 /* As "kernel level, in function work"; NULL for a file. */
 const char *scope_words(struct arena *arena, const struct scope *scope);

@@ -17,11 +17,13 @@ struct account {
     bool is_of_tasks; /* Rather than of a whole CPU. */
     struct slot *slots;
     struct slot calls;
-    uint64_t stops;   /* Of a followed task. Each is a context switch of pfcount's making. */
-    bool ended;       /* Its task has. */
-    bool failed;      /* A trap or counter could not be set up, so 0 would mean nothing. */
-    bool late;        /* A task ran on for a moment after a trap fired. */
-    const char *flaw; /* Why the counts are partial, or NULL. */
+    size_t landmark;   /* The one that starts its counting. */
+    uint64_t stops;    /* Of a followed task. Each is a context switch of pfcount's making. */
+    bool ended;        /* Its task has. */
+    bool failed;       /* A trap or counter could not be set up, so 0 would mean nothing. */
+    bool late;         /* A task ran on for a moment after a trap fired. */
+    const char *flaw;  /* Why the counts are partial, or NULL. */
+    const char *doubt; /* Why they are only approximate, or NULL. */
 };
 
 struct accounts {

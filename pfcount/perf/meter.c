@@ -95,11 +95,11 @@ static void credit(const struct meter *meter, const struct count *counts, struct
     for (size_t i = 0; i < ledger_slot_count(meter->ledger); i++)
         count_add(&account->slots[i].count, meter->sums[i]);
     for (size_t i = 0; i < meter->count; i++) {
-        struct slot *slot =
-            meter->counters[i].group ? &account->slots[meter->counters[i].slot] : NULL;
-        if (slot)
-            slot->is_counted = true;
-        if (slot && meter->counters[i].event->is_gauge)
+        if (!meter->counters[i].group)
+            continue;
+        struct slot *slot = &account->slots[meter->counters[i].slot];
+        slot->is_counted = true;
+        if (meter->counters[i].event->is_gauge)
             slot->count = (struct count){.raw = counts[i].raw};
     }
     for (size_t i = 0; i < meter->lookout_count; i++) {
@@ -128,15 +128,21 @@ bool meter_read(struct meter *meter, struct error *error)
         meter->sums[i] = count_since(meter->credited[i], meter->sums[i]);
         count_add(&meter->credited[i], meter->sums[i]);
     }
-    if (meter->account)
-        credit(meter, meter->totals, meter->account);
+    for (size_t i = 0; i < meter->accounts.count; i++)
+        credit(meter, meter->totals, meter->accounts.items[i]);
     return true;
+}
+
+void meter_move(struct meter *meter, struct account *account)
+{
+    meter->only_account = account;
+    meter->accounts = (struct accounts){&meter->only_account, account != NULL};
 }
 
 bool meters_read(struct ledger *ledger, struct error *error)
 {
     for (struct meter *meter = ledger->meters; meter; meter = meter->next)
-        if (meter->account && !meter_read(meter, error))
+        if (meter->accounts.count > 0 && !meter_read(meter, error))
             return false;
     return true;
 }

@@ -1,6 +1,6 @@
 /*
  * A plan, opened on one target. Every count of perf_event comes through a meter, and is credited
- * to the account that the meter is at. None is reused: an old one may follow an old survivor.
+ * to the accounts that the meter is at. None is reused: an old one may follow an old survivor.
  */
 #pragma once
 
@@ -45,6 +45,7 @@ struct counter {
     const struct plan_group *group; /* NULL for a clock. */
     size_t slot;
     int fd;
+    int cpu, leader_fd; /* As it was opened; either may be -1. */
     bool leads;
     bool borrows; /* Its descriptor is an earlier breakpoint's, pointed here for its turns. */
     bool shares;  /* It borrows or lends. */
@@ -59,7 +60,8 @@ struct meter {
     struct ledger *ledger;
     struct meter *next, **link_to_here;
     struct target target;
-    struct account *account; /* NULL while its counts are dropped. */
+    struct accounts accounts; /* None while its counts are dropped. */
+    struct account *only_account;
     struct arena arena;
     struct counter *counters;
     size_t count;
@@ -78,7 +80,10 @@ bool meter_open(struct meter *meter, struct ledger *ledger, struct target target
                 struct account *account, struct error *error);
 void meter_close(struct meter *meter);
 
-/* Credits its account with what it has counted since the last reading. */
+/* Puts it at this one account, or with NULL at none. */
+void meter_move(struct meter *meter, struct account *account);
+
+/* Credits its accounts with what it has counted since the last reading. */
 bool meter_read(struct meter *meter, struct error *error);
 /* The same for each of the ledger's meters that is at an account. */
 bool meters_read(struct ledger *ledger, struct error *error);

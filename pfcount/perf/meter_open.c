@@ -44,6 +44,8 @@ static bool open_counter(struct meter *meter, struct counter *counter, int cpu, 
     attr.enable_on_exec =
         counter->leads && meter->target.starts_at_exec && counter_has_turn(meter, counter);
     counter->fd = perf_open_raising(&attr, meter->target.task, cpu, leader);
+    counter->cpu = cpu;
+    counter->leader_fd = leader;
     meter->open_errno = counter->fd < 0 ? errno : 0;
     return counter->fd >= 0;
 }
@@ -278,7 +280,8 @@ static bool enable(struct meter *meter, struct error *error)
 bool meter_open(struct meter *meter, struct ledger *ledger, struct target target,
                 struct account *account, struct error *error)
 {
-    *meter = (struct meter){ledger, ledger->meters, &ledger->meters, target, .account = account};
+    *meter = (struct meter){ledger, ledger->meters, &ledger->meters, .target = target};
+    meter_move(meter, account);
     if (meter->next)
         meter->next->link_to_here = &meter->next;
     ledger->meters = meter;

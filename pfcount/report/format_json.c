@@ -229,6 +229,7 @@ static void balance_keys(struct json_writer *json, const struct result *result, 
     json_put_number(json, "max", balance->max);
     json_put_text(json, "max_place", balance->max_place);
     json_put_number(json, "imbalance", balance->imbalance);
+    json_put_text(json, "region", balance->region);
 }
 
 static void put_objects(const struct writer *writer, const char *key, size_t count,

@@ -226,18 +226,18 @@ static void add_candidates(struct grid_builder *builder, const struct gap *gap)
 static void add_balances(struct grid_builder *builder, const struct result *result)
 {
     static const struct grid_column columns[] = {
-        {"command", CELL_NUMBER}, {"event", CELL_NAME},       {"minimum", CELL_NUMBER},
-        {"at", CELL_WORDS},       {"mean", CELL_NUMBER},      {"maximum", CELL_NUMBER},
-        {"at", CELL_WORDS},       {"imbalance", CELL_NUMBER},
+        {"command", CELL_NUMBER}, {"region", CELL_NAME}, {"event", CELL_NAME},
+        {"minimum", CELL_NUMBER}, {"at", CELL_WORDS},    {"mean", CELL_NUMBER},
+        {"maximum", CELL_NUMBER}, {"at", CELL_WORDS},    {"imbalance", CELL_NUMBER},
     };
     begin_grid(builder, "Over the ranks (imbalance is how far the maximum exceeds the mean)",
                columns, COUNT_OF(columns));
     for (size_t i = 0; i < result->balance_count; i++) {
         const struct balance *balance = &result->balances[i];
         add_line(builder, (struct grid_line){
-                              .cells = {command_cell(builder, balance->case_index), balance->event,
-                                        number(builder, balance->min), balance->min_place,
-                                        number(builder, balance->mean),
+                              .cells = {command_cell(builder, balance->case_index), balance->region,
+                                        balance->event, number(builder, balance->min),
+                                        balance->min_place, number(builder, balance->mean),
                                         number(builder, balance->max), balance->max_place,
                                         number_percent(&builder->scratch, balance->imbalance)}});
     }

@@ -66,10 +66,14 @@ static bool shares_by(const struct plan *plan, enum sharing sharing)
     return false;
 }
 
-static void print_summary(struct arena *arena, const struct plan *plan, FILE *out)
+static void print_summary(struct arena *arena, const struct live *live, FILE *out)
 {
+    const struct plan *plan = &live->plan;
     fprintf(out, "Plan: %zu set%s, %zu run%s\n", plan->set_count, text_plural(plan->set_count),
-            plan->run_count, text_plural(plan->run_count));
+            live_run_count(live), text_plural(live_run_count(live)));
+    if (live->function_sets > 1)
+        fprintf(out, "Split by functions: %zu sets of them, each with its own runs\n",
+                live->function_sets);
     for (size_t i = 0; i < plan->collisions.count; i++)
         fprintf(out, "Collision: %s\n", escape_plain(arena, plan->collisions.items[i]));
     if (shares_by(plan, SHARING_KERNEL))
@@ -117,6 +121,10 @@ static struct strings axes_of_rows(struct arena *arena, const struct job *job)
         strings_add(arena, &names, axes[AXIS_CPU].name);
     if (job->by_task)
         strings_add(arena, &names, job->rows.by_program ? "program" : axes[AXIS_TASK].name);
+    if (job->scope.has_markers || job->scope.is_controlled)
+        strings_add(arena, &names, axes[AXIS_REGION].name);
+    if (triggers_name_rows(&job->scope.triggers))
+        strings_add(arena, &names, axes[AXIS_CALL].name);
     if (job->interval)
         strings_add(arena, &names, axes[AXIS_INTERVAL].name);
     return names;
@@ -142,13 +150,14 @@ static void print_job(struct arena *arena, const struct job *job, FILE *out)
                 escape_plain(arena, command_text(arena, &job->cases.items[i])));
 }
 
-static void print_sets(struct arena *arena, const struct plan *plan, const struct roster *roster,
-                       FILE *out)
+static void print_sets(struct arena *arena, const struct live *live, FILE *out)
 {
+    const struct plan *plan = &live->plan;
+    const struct roster *roster = &live->roster;
     size_t width = 0;
     for (size_t i = 0; i < roster->events.count; i++)
         width = MAX(width, strlen(roster->events.items[i].name));
-    print_summary(arena, plan, out);
+    print_summary(arena, live, out);
     for (size_t set = 0; set < plan->set_count; set++) {
         struct seats seats = seats_of_set(arena, plan, set);
         fprintf(out, plan->run_count > 1 ? "Set %zu, run %zu:\n" : "Set %zu:\n", set + 1, set + 1);
@@ -165,7 +174,7 @@ void plan_print_text(const struct source *source, FILE *out)
 {
     const struct measures *measures = &source->measures;
     if (source->ops == &live_source)
-        print_sets(source->arena, &live_state(source)->plan, &live_state(source)->roster, out);
+        print_sets(source->arena, live_state(source), out);
     for (size_t i = 0; source->ops != &live_source && i < measures->count; i++)
         if (!measures->items[i]->hidden && !measure_is_metric(measures->items[i]))
             fprintf(out, "%s: %s\n", source->ops->name,
@@ -238,7 +247,7 @@ void plan_print_json(const struct source *source, FILE *out)
     struct json_writer json = {.out = out};
     json_begin_object(&json, NULL, JSON_TALL);
     json_put_number(&json, "version", PLAN_VERSION);
-    json_put_number(&json, "runs", (long double)plan->run_count);
+    json_put_number(&json, "runs", (long double)live_run_count(live_state(source)));
     put_sets(&json, source->arena, plan);
     struct notes others = {.arena = source->arena};
     for (size_t i = 0; i < roster->events.count; i++)

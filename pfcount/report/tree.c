@@ -54,6 +54,15 @@ static bool has_exact_children(const struct result *result, const struct row *ro
            text_equal(row_tree(child)->parent, row->measure->label) && child->coverage >= 1;
 }
 
+static bool can_count_by_function(const struct scope *scope)
+{
+    const struct triggers *triggers = &scope->triggers;
+    return scope->target == TARGET_COMMAND && !(scope->levels & LEVEL_KERNEL) &&
+           !scope->first_task_only && !scope->start_delay && !scope->has_markers &&
+           !scope->is_controlled && !triggers_name_rows(triggers) && !triggers->start_is_data &&
+           !triggers->stop_is_data;
+}
+
 static void add_options(struct arena *arena, const struct result *result, const struct row *row,
                         struct strings *words)
 {
@@ -71,8 +80,7 @@ static void add_options(struct arena *arena, const struct result *result, const 
         strings_printf(arena, words, "--topdown=%u", tree->level + 1);
         if (result->case_count > 0 && scope->target != TARGET_PROCESSES)
             strings_add(arena, words, "--split=runs");
-    } else if (area == AREA_RETIRING && scope->target == TARGET_COMMAND &&
-               !(scope->levels & LEVEL_KERNEL) && !scope->first_task_only && !scope->start_delay) {
+    } else if (area == AREA_RETIRING && can_count_by_function(scope)) {
         strings_add(arena, words, "--simulate");
         strings_add(arena, words, "--by-function");
     } else {
@@ -95,6 +103,20 @@ static const char *seconds(struct arena *arena, uint64_t time)
     return time ? arena_printf(arena, "%g", (double)time / NS_PER_SECOND) : NULL;
 }
 
+static void add_triggers(struct arena *arena, const struct triggers *triggers,
+                         struct strings *words)
+{
+    for (size_t i = 0; i < triggers->functions.count; i++)
+        add_pair(arena, words, "--function", triggers->functions.items[i]);
+    add_pair(arena, words,
+             triggers->start_is_data ? "--trigger-data-start-address"
+                                     : "--trigger-code-start-address",
+             triggers->start);
+    add_pair(arena, words,
+             triggers->stop_is_data ? "--trigger-data-stop-address" : "--trigger-code-stop-address",
+             triggers->stop);
+}
+
 static void add_scope(struct arena *arena, const struct result *result, struct strings *words)
 {
     const struct scope *scope = &result->scope;
@@ -110,6 +132,9 @@ static void add_scope(struct arena *arena, const struct result *result, struct s
         {scope->pins_command, "--pin-command"},
         {scope->first_task_only, "--no-inherit"},
         {scope->triggers.repeat, "--trigger-code-repeat"},
+        {scope->triggers.counts_children, "--function-children"},
+        {scope->has_markers, "--regions"},
+        {scope->starts_disabled, "--start-disabled"},
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].is_on)
@@ -117,9 +142,10 @@ static void add_scope(struct arena *arena, const struct result *result, struct s
     add_pair(arena, words, "--pmu", result->model);
     add_pair(arena, words, "--cpu-list",
              scope->cpus.count > 0 ? cpu_list_text(arena, &scope->cpus) : NULL);
-    add_pair(arena, words, "--function", scope->triggers.function);
-    add_pair(arena, words, "--trigger-code-start-address", scope->triggers.start);
-    add_pair(arena, words, "--trigger-code-stop-address", scope->triggers.stop);
+    add_triggers(arena, &scope->triggers, words);
+    add_pair(arena, words, "--exec-pattern", scope->exec_pattern);
+    add_pair(arena, words, "--exec-exclude-pattern", scope->exec_exclusion);
+    add_pair(arena, words, "--control", scope->is_controlled ? "CHANNEL" : NULL);
     add_pair(arena, words, "--trigger-start-delay", seconds(arena, scope->start_delay));
     add_pair(arena, words, "-t", seconds(arena, scope->timeout));
     if (scope->target == TARGET_PROCESSES)

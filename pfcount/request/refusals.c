@@ -9,6 +9,9 @@
 #define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT
 #define CPUS OPT_SYSTEM_WIDE, OPT_CPU_LIST
 #define CODE_TRIGGERS OPT_CODE_START, OPT_CODE_STOP, OPT_CODE_REPEAT
+#define DATA_TRIGGERS OPT_DATA_START, OPT_DATA_STOP
+#define TRIGGERS CODE_TRIGGERS, DATA_TRIGGERS
+#define EXEC_PATTERNS OPT_EXEC_PATTERN, OPT_EXEC_EXCLUSION
 #define NEED_A_COMMAND OPT_PIN_COMMAND, OPT_WAIT_ALL, OPT_NO_OUTPUT, OPT_PREPARE
 
 /* The options that take an ability, and what to do where the source lacks it. */
@@ -36,8 +39,10 @@ static const struct {
     {CAN_KEEP_TIME, OPTIONS(OPT_PRINT_INTERVAL),
      "count the intervals live, or use --function for one part of the run",
      "take the intervals from a live count, or from --replay"},
-    {CAN_COUNT_FUNCTION, OPTIONS(OPT_FUNCTION), NULL, NULL},
-    {CAN_TRIGGER, OPTIONS(CODE_TRIGGERS), NULL, NULL},
+    {CAN_CONFINE, OPTIONS(OPT_FUNCTION, CODE_TRIGGERS, EXEC_PATTERNS, OPT_REGIONS, OPT_CONTROL),
+     NULL, NULL},
+    {CAN_WATCH_DATA, OPTIONS(DATA_TRIGGERS),
+     "a simulation has no data breakpoints; use the code triggers, or --regions", NULL},
     {CAN_RUN_COMMANDS,
      OPTIONS(OPT_SHELL, NEED_A_COMMAND, OPT_SESSION_TIMEOUT, OPT_REPEAT, OPT_WARMUP), NULL, NULL},
 };
@@ -63,15 +68,30 @@ static const struct rule exclusions[] = {
     {OPTIONS(CPUS), OPTIONS(OPT_ATTACH, OPT_PER_TASK, OPT_NO_INHERIT),
      "a CPU's count has every task in it; count tasks with a command or -p, and place them with "
      "taskset"},
-    {OPTIONS(OPT_FUNCTION), OPTIONS(CODE_TRIGGERS),
+    {OPTIONS(OPT_FUNCTION), OPTIONS(TRIGGERS),
      "use --function alone for every call, or the triggers alone for one stretch"},
-    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(CPUS, OPT_ATTACH),
-     "let pfcount start the program, or count a breakpoint's hits with -e mem:ADDRESS:x"},
-    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(OPT_SWITCH_TIMEOUT),
+    {OPTIONS(OPT_CODE_START), OPTIONS(OPT_DATA_START), "use one of the two as the start"},
+    {OPTIONS(OPT_CODE_STOP), OPTIONS(OPT_DATA_STOP), "use one of the two as the stop"},
+    {OPTIONS(OPT_FUNCTION, TRIGGERS, EXEC_PATTERNS), OPTIONS(CPUS),
+     "let pfcount start the program, or attach to it with -p"},
+    {OPTIONS(OPT_FUNCTION, TRIGGERS, OPT_REGIONS), OPTIONS(OPT_SWITCH_TIMEOUT),
      "a turn may be longer than a call; use --split runs"},
-    {OPTIONS(OPT_FUNCTION, CODE_TRIGGERS), OPTIONS(OPT_START_DELAY),
+    {OPTIONS(OPT_FUNCTION, TRIGGERS), OPTIONS(OPT_START_DELAY),
      "use --trigger-code-start-address alone to start late, or --print-interval to see the "
      "start-up apart"},
+    {OPTIONS(OPT_FUNCTION_CHILDREN), OPTIONS(OPT_NO_INHERIT),
+     "use --function alone to leave the children out"},
+    {OPTIONS(OPT_REGIONS, OPT_CONTROL), OPTIONS(OPT_CONTROL, OPT_FUNCTION, TRIGGERS),
+     "use one way of choosing the part; markers and begin NAME both give regions"},
+    {OPTIONS(OPT_REGIONS), OPTIONS(CPUS, OPT_ATTACH, OPT_PRINT_INTERVAL),
+     "markers count their own threads, in a command that pfcount starts; use --control, and send "
+     "begin NAME"},
+    {OPTIONS(OPT_REGIONS), OPTIONS(OPT_NO_INHERIT, EXEC_PATTERNS),
+     "use --per-task to tell the regions of each task apart"},
+    {OPTIONS(OPT_REGIONS, OPT_CONTROL), OPTIONS(OPT_START_DELAY),
+     "begin the region, or send enable, after the start-up"},
+    {OPTIONS(OPT_REGIONS, OPT_CONTROL), OPTIONS(OPT_BY_FUNCTION),
+     "use --function NAME with --by-function, to see into one part"},
     {OPTIONS(OPT_BY_FUNCTION), OPTIONS(OPT_PER_TASK, OPT_AGGREGATE),
      "use --by-function alone, which has the total and each function's object"},
     {OPTIONS(OPT_SEPARATOR), OPTIONS(OPT_FORMAT),
@@ -83,9 +103,13 @@ static const struct rule needs[] = {
     {OPTIONS(OPT_PRIV_LEVELS), OPTIONS(OPT_EVENTS), "-u and -k set the level of all events"},
     {OPTIONS(OPT_PIN_COMMAND), OPTIONS(OPT_CPU_LIST, OPT_SYSTEM_WIDE),
      "to pin a command and count only its tasks, run pfcount under taskset"},
-    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_START),
+    {OPTIONS(OPT_START_DISABLED), OPTIONS(OPT_CONTROL),
+     "nothing else can enable the counters; to start late, use --trigger-start-delay"},
+    {OPTIONS(OPT_FUNCTION_CHILDREN), OPTIONS(OPT_FUNCTION),
+     "otherwise the children are counted anyway; leave it out"},
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_START, OPT_DATA_START),
      "for every call of a function, use --function"},
-    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_STOP),
+    {OPTIONS(OPT_CODE_REPEAT), OPTIONS(OPT_CODE_STOP, OPT_DATA_STOP),
      "for every call of a function, use --function"},
     {OPTIONS(OPT_COUNTER_WIDTH, OPT_ASSUME_WRAPS), OPTIONS(OPT_REPLAY),
      "only a register log can wrap; leave it out"},
@@ -256,7 +280,11 @@ static bool check_format(const bool *given, enum format format, struct error *er
 static bool check_profile(const bool *given, const struct job *job, struct error *error)
 {
     bool has_profile = (given[OPT_SIMULATE] || given[OPT_REPORT]) && job->cases.count < 2 &&
-                       !given[OPT_PER_TASK] && !given[OPT_AGGREGATE];
+                       !given[OPT_PER_TASK] && !given[OPT_AGGREGATE] && !given[OPT_REGIONS] &&
+                       !given[OPT_CONTROL];
+    if (job->by_function && triggers_name_rows(&job->scope.triggers))
+        return refuse("the rows of --by-function are those of one --function, not of several",
+                      "call pfcount once for each", error);
     return job->output.format != FORMAT_CALLGRIND || has_profile ||
            refuse("--format callgrind needs the functions of one command",
                   "use it with --simulate or --report alone, or use --format json", error);

@@ -77,7 +77,11 @@ static const char **text_field(struct request *request, enum option_id id)
     struct job *job = &request->draft;
     const char **const fields[OPTION_IDS] = {
         [OPT_PMU] = &request->pmu,
-        [OPT_FUNCTION] = &job->scope.triggers.function,
+        [OPT_EXEC_PATTERN] = &job->scope.exec_pattern,
+        [OPT_EXEC_EXCLUSION] = &job->scope.exec_exclusion,
+        [OPT_CONTROL] = &job->control,
+        [OPT_DATA_START] = &job->scope.triggers.start,
+        [OPT_DATA_STOP] = &job->scope.triggers.stop,
         [OPT_CODE_START] = &job->scope.triggers.start,
         [OPT_CODE_STOP] = &job->scope.triggers.stop,
         [OPT_REPLAY] = &job->input.path,
@@ -91,6 +95,28 @@ static const char **text_field(struct request *request, enum option_id id)
         [OPT_OUTFILE] = &job->output.file,
     };
     return fields[id];
+}
+
+static bool keep_text(struct parser *parser, enum option_id id, const char *text)
+{
+    if (parser->request->given[id]) {
+        error_set(parser->error, "it can be given only once");
+        return error_remedy(parser->error, id == OPT_PREPARE ? "join the lines with &&"
+                                                             : "call pfcount once for each");
+    }
+    *text_field(parser->request, id) = text;
+    return true;
+}
+
+static bool add_function(struct parser *parser, const char *name)
+{
+    struct strings *functions = &parser->job->scope.triggers.functions;
+    for (size_t i = 0; i < functions->count; i++)
+        if (strcmp(functions->items[i], name) == 0)
+            return true;
+    strings_add(parser->arena, functions, name);
+    return functions->count <= MAX_FUNCTIONS ||
+           error_set(parser->error, "there are more than the limit of %d", MAX_FUNCTIONS);
 }
 
 static bool take_argument(struct parser *parser, enum option_id id, const char *text)
@@ -115,6 +141,8 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_ENV:
         strings_add(parser->arena, &job->variables, text);
         return text[0] != '=' || error_set(error, "'%s' has no name before its =", text);
+    case OPT_FUNCTION:
+        return add_function(parser, text);
     case OPT_SPLIT:
         return set_split(parser, text);
     case OPT_FORMAT:
@@ -144,13 +172,7 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_MAX_INCREASE:
         return value_limits(parser->arena, text, &job->limits, error);
     default:
-        if (request->given[id]) {
-            error_set(error, "it can be given only once");
-            return error_remedy(error, id == OPT_PREPARE ? "join the lines with &&"
-                                                         : "call pfcount once for each");
-        }
-        *text_field(request, id) = text;
-        return true;
+        return keep_text(parser, id, text);
     }
 }
 

@@ -53,6 +53,12 @@ static void settle_scope(const bool *given, struct job *job)
     scope->pins_command = given[OPT_PIN_COMMAND];
     scope->first_task_only = given[OPT_NO_INHERIT];
     scope->triggers.repeat = given[OPT_CODE_REPEAT];
+    scope->triggers.counts_children = given[OPT_FUNCTION_CHILDREN];
+    scope->triggers.start_is_data = given[OPT_DATA_START];
+    scope->triggers.stop_is_data = given[OPT_DATA_STOP];
+    scope->has_markers = given[OPT_REGIONS];
+    scope->is_controlled = given[OPT_CONTROL];
+    scope->starts_disabled = given[OPT_START_DISABLED];
 }
 
 static void settle_rows(const bool *given, struct job *job)
@@ -60,7 +66,7 @@ static void settle_rows(const bool *given, struct job *job)
     job->aggregates = given[OPT_AGGREGATE];
     job->by_task = given[OPT_PER_TASK] && !job->aggregates;
     job->by_function = given[OPT_BY_FUNCTION] || job->output.format == FORMAT_CALLGRIND;
-    job->rows.kept = job->aggregates ? ALL_AXES & ~PLACE_AXES : ALL_AXES;
+    job->rows.kept = job->aggregates ? ALL_AXES & ~SUMMED_AXES : ALL_AXES;
     /* Each run has other pids. */
     job->rows.by_program =
         job->by_task && job->scope.target == TARGET_COMMAND &&

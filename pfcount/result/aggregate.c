@@ -94,9 +94,22 @@ static void sum_group(struct arena *arena, const struct row_group *group, size_t
     sum_runs(arena, group, sum);
 }
 
+struct origins {
+    size_t present, missing;
+};
+
+/* A rank that never entered a region has truly counted 0 in it. */
+static size_t rows_needed_for(const struct row_group *group, struct origins origins)
+{
+    if (!point_has(&group->rows[0]->point, ORIGIN_AXES))
+        return 0;
+    return origins.missing +
+           (point_has(&group->point, NESTED_AXES) ? group->count : origins.present);
+}
+
 static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
                               const struct rows *rows, struct projection projection,
-                              size_t origins_needed)
+                              struct origins origins)
 {
     struct arena scratch = {0};
     struct row_groups groups = group_by(&scratch, atlas, rows, projection);
@@ -104,8 +117,7 @@ static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
     for (size_t i = 0; i < groups.count; i++) {
         const struct row *first = groups.items[i].rows[0];
         if (!measure_is_metric(first->measure))
-            sum_group(arena, &groups.items[i],
-                      point_has(&first->point, ORIGIN_AXES) ? origins_needed : 0,
+            sum_group(arena, &groups.items[i], rows_needed_for(&groups.items[i], origins),
                       rows_copy(arena, &sums, first));
     }
     arena_release(&scratch);
@@ -116,8 +128,23 @@ static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
 struct rows aggregate_rows(struct arena *arena, const struct result *result,
                            struct projection projection)
 {
-    struct rows sums = sum_events(arena, result->atlas, &result->rows, projection, 0);
+    struct rows sums =
+        sum_events(arena, result->atlas, &result->rows, projection, (struct origins){0});
     return derive_metrics(arena, result, &sums);
+}
+
+static size_t count_groups(const struct result *result, const struct rows *rows, axis_set kept)
+{
+    struct arena scratch = {0};
+    struct numbering points = {.arena = &scratch};
+    for (size_t i = 0; i < rows->count; i++) {
+        struct point point =
+            point_project(result->atlas, &rows->items[i].point, (struct projection){.kept = kept});
+        if (point_has(&point, kept))
+            numbering_add(&points, KEY_OF(point));
+    }
+    arena_release(&scratch);
+    return points.count;
 }
 
 static struct rows by_origin(struct arena *arena, const struct result *result)
@@ -127,22 +154,17 @@ static struct rows by_origin(struct arena *arena, const struct result *result)
     return aggregate_rows(arena, result, (struct projection){.kept = ALL_AXES & ~INNER_AXES});
 }
 
-/* The parts of a whole job, some of which may have been missing at the merge. */
-static size_t count_origins(const struct result *result)
+/* Of a whole job, at the merge. */
+static size_t count_missing_origins(const struct result *result)
 {
-    struct arena scratch = {0};
-    struct numbering origins = {.arena = &scratch};
+    size_t present = count_groups(result, &result->rows, ORIGIN_AXES);
     size_t ranks = 0;
     for (size_t i = 0; i < result->rows.count; i++) {
-        struct point origin = point_project(result->atlas, &result->rows.items[i].point,
-                                            (struct projection){.kept = ORIGIN_AXES});
-        if (point_has(&origin, ORIGIN_AXES))
-            numbering_add(&origins, KEY_OF(origin));
-        if (origin.at[AXIS_RANK])
-            ranks = MAX(MAX(ranks, origin.at[AXIS_RANK]), (size_t)MAX(result->host.rank_count, 0));
+        uint32_t rank = result->rows.items[i].point.at[AXIS_RANK];
+        if (rank)
+            ranks = MAX(MAX(ranks, rank), (size_t)MAX(result->host.rank_count, 0));
     }
-    arena_release(&scratch);
-    return MAX(origins.count, ranks);
+    return ranks - MIN(ranks, present);
 }
 
 struct rows aggregate_places(struct arena *arena, const struct result *result)
@@ -153,13 +175,13 @@ struct rows aggregate_places(struct arena *arena, const struct result *result)
     if (rows_have(&parts, AXIS_BIT(AXIS_INTERVAL)))
         notes_add(result->notes, "the sums leave out the intervals, since each rank has its own "
                                  "clock; without --aggregate-results they are kept");
-    struct rows sums =
-        sum_events(arena, result->atlas, &parts,
-                   (struct projection){.kept = ALL_AXES & ~PLACE_AXES}, count_origins(result));
+    struct rows sums = sum_events(
+        arena, result->atlas, &parts, (struct projection){.kept = ALL_AXES & ~SUMMED_AXES},
+        (struct origins){count_groups(result, &parts, ORIGIN_AXES), count_missing_origins(result)});
     return derive_metrics(arena, result, &sums);
 }
 
-static void add_balance(struct result *result, const struct row_group *group)
+static void add_balance(struct result *result, const struct row_group *group, size_t origins)
 {
     const struct row *least = NULL;
     const struct row *most = NULL;
@@ -176,16 +198,22 @@ static void add_balance(struct result *result, const struct row_group *group)
     }
     if (!least || !most)
         return;
-    long double mean = total / count;
+    bool is_idle_somewhere = point_has(&group->point, NESTED_AXES) && group->count < origins &&
+                             !measure_is_metric(least->measure);
+    long double mean = total / (is_idle_somewhere ? count + (origins - group->count) : count);
+    long double min = is_idle_somewhere ? 0 : least->value;
     *ARENA_PUSH(result->arena, result->balances, result->balance_count) = (struct balance){
         .event = least->measure->label,
+        .region = point_text(result->arena, result->atlas, &least->point, NESTED_AXES),
         .case_index = row_case(least),
-        .min = least->value,
-        .min_place = result_place(result->arena, result, least),
+        .min = min,
+        .min_place = is_idle_somewhere
+                         ? "a rank that never entered it"
+                         : point_text(result->arena, result->atlas, &least->point, SUMMED_AXES),
         .mean = mean,
         .max = most->value,
-        .max_place = result_place(result->arena, result, most),
-        .imbalance = least->value == most->value ? 0 : (most->value - mean) / fabsl(mean),
+        .max_place = point_text(result->arena, result->atlas, &most->point, SUMMED_AXES),
+        .imbalance = min == most->value ? 0 : (most->value - mean) / fabsl(mean),
     };
 }
 
@@ -194,8 +222,10 @@ void aggregate_balances(struct result *result)
     struct arena scratch = {0};
     struct rows parts = by_origin(&scratch, result);
     struct row_groups groups =
-        group_by(&scratch, result->atlas, &parts, (struct projection){.kept = AXIS_BIT(AXIS_CASE)});
+        group_by(&scratch, result->atlas, &parts,
+                 (struct projection){.kept = AXIS_BIT(AXIS_CASE) | NESTED_AXES});
+    size_t origins = count_groups(result, &parts, ORIGIN_AXES);
     for (size_t i = 0; i < groups.count; i++)
-        add_balance(result, &groups.items[i]);
+        add_balance(result, &groups.items[i], origins);
     arena_release(&scratch);
 }

@@ -138,6 +138,9 @@ static void note_unpaired(const struct matchup *matchup, const struct row *row)
     if (namesake)
         notes_add(notes, "%s is not compared, since %s", row->measure->label,
                   likeness_of_namesakes(&scratch, row->measure, namesake));
+    else if (point_has(&row->point, NESTED_AXES) && !point_has(&row->point, SUMMED_AXES))
+        notes_add(notes, "%s is new, and is not compared: %s lacks it",
+                  result_place(&scratch, matchup->result, row), other);
     else if (point_has(&row->point, PLACE_AXES))
         notes_add(notes,
                   "rows of CPUs, tasks or ranks that %s lacks are not compared; "

@@ -21,7 +21,7 @@ struct deriver {
     struct notes *notes;
     /* For each measure, its latest row with a place and without one. */
     const struct row **placed, **placeless;
-    const struct row *period; /* The first row of the case, origin and interval at hand. */
+    const struct row *period; /* The first row of the case, origin, interval and region. */
     struct derivation *derivations;
     size_t derivation_count;
     struct rows output;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "pfcount/result/aggregate.h"
 #include "pfcount/result/compare.h"
 
 /* A limit such as 0.3% is not a binary fraction, and a rise of exactly that much must pass. */
@@ -117,7 +118,10 @@ static bool check_measures(const struct matchup *matchup, struct gate_rules rule
     const bool *has_value = which_have_values(matchup->result->arena, matchup->reference);
     bool *is_paired = ARENA_NEW(matchup->result->arena, bool, theirs->count);
     for (size_t i = 0; i < ours->count; i++) {
-        if (limit_for(rules.limits, ours->items[i]) &&
+        /* Under control there are calls only if there are regions. */
+        bool may_be_unused =
+            matchup->result->scope.is_controlled && measure_is(ours->items[i], CALLS);
+        if (limit_for(rules.limits, ours->items[i]) && !may_be_unused &&
             !check_partner(matchup, ours->items[i], has_value, error))
             return false;
         if (matchup->measures[i].same)
@@ -148,21 +152,20 @@ bool gate_check(const struct matchup *matchup, struct gate_rules rules, struct e
 bool gate_check_calls(const struct matchup *matchup, struct error *error)
 {
     const struct result *result = matchup->result;
-    bool *was_entered = ARENA_NEW(result->arena, bool, result_cases(result));
-    bool counts_calls = false;
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++) {
-        if (result->scope.target == TARGET_FILE || !measure_is(row->measure, CALLS))
+    const char *entry = triggers_entry(&result->scope.triggers);
+    if (result->scope.target == TARGET_FILE || (!entry && !result->scope.is_unrecorded))
+        return true;
+    struct rows sums =
+        aggregate_rows(result->arena, result, (struct projection){.kept = ALL_AXES & ~SUMMED_AXES});
+    for (const struct row *row = sums.items; row < sums.items + sums.count; row++) {
+        if (!measure_is(row->measure, CALLS) || row->value != 0 || row_is_interval(row) ||
+            !matchup_judges(matchup, row_case(row)))
             continue;
-        counts_calls = true;
-        was_entered[row_case(row)] |= row->value != 0;
-    }
-    for (size_t i = 0; counts_calls && i < result_cases(result); i++) {
-        if (was_entered[i] || !matchup_judges(matchup, i))
-            continue;
-        const char *entry = triggers_entry(&result->scope.triggers);
+        const char *place = result_place(result->arena, result, row);
         error_set(error, "--max-increase cannot judge: %s was never called",
-                  entry ? entry : "the function");
+                  place   ? place
+                  : entry ? entry
+                          : "the function");
         return error_remedy(error, "check that it was not inlined, renamed or left out");
     }
     return true;
@@ -239,11 +242,16 @@ static void judge_row(struct keeper *keeper, const struct row *row,
                       const struct increase_limit *limit)
 {
     struct comparison *comparison = row->comparison;
+    bool is_new_region = !isnan(row->value) && row->quality != QUALITY_PARTIAL &&
+                         point_has(&row->point, NESTED_AXES) &&
+                         !point_has(&row->point, SUMMED_AXES);
+    if (!comparison && is_new_region)
+        return;
     if (!comparison) {
         refuse(keeper, row,
                isnan(row->value) ? "it has no value" : "it has nothing to be held against",
-               point_has(&row->point, PLACE_AXES) && !isnan(row->value) ? "use --aggregate-results"
-                                                                        : "");
+               point_has(&row->point, SUMMED_AXES) && !isnan(row->value) ? "use --aggregate-results"
+                                                                         : "");
         return;
     }
     comparison->limit = (long double)limit->percent / 100;
@@ -282,7 +290,9 @@ static void find_lost_rows(struct keeper *keeper, const size_t *finders)
         const struct row *row = &reference->rows.items[i];
         if (is_limited[row->measure->index] && row_is_whole(row) &&
             finders[i] < seekers[row_case(row)])
-            refuse(keeper, row, "it is missing here", "use --aggregate-results");
+            refuse(keeper, row, "it is missing here",
+                   point_has(&row->point, SUMMED_AXES) ? "use --aggregate-results"
+                                                       : "if that is meant, save a new baseline");
     }
 }
 

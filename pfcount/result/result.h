@@ -64,6 +64,7 @@ struct balance {
     long double min, mean, max;
     long double imbalance; /* max / mean - 1 */
     const char *event;
+    const char *region; /* Or one of several functions; NULL for the total. */
     const char *min_place, *max_place;
     size_t case_index;
 };

@@ -54,6 +54,7 @@ bool rows_have(const struct rows *rows, axis_set any_of)
 struct position {
     size_t case_index, origin;
     double time;
+    size_t nest;
     size_t place, row;
 };
 
@@ -64,6 +65,7 @@ static int by_position(const void *left, const void *right)
     int order = ORDER_OF(a->case_index, b->case_index);
     order = order ? order : ORDER_OF(a->origin, b->origin);
     order = order ? order : ORDER_OF(a->time, b->time);
+    order = order ? order : ORDER_OF(a->nest, b->nest);
     order = order ? order : ORDER_OF(a->place, b->place);
     return order ? order : ORDER_OF(a->row, b->row);
 }
@@ -99,9 +101,12 @@ void rows_regroup(struct rows *rows)
     bool is_sorted = true;
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
-        positions[i] = (struct position){row_case(row), first_seen(&seen, &row->point, ORIGIN_AXES),
+        positions[i] = (struct position){row_case(row),
+                                         first_seen(&seen, &row->point, ORIGIN_AXES),
                                          row_is_interval(row) ? row->time : INFINITY,
-                                         first_seen(&seen, &row->point, INNER_AXES), i};
+                                         first_seen(&seen, &row->point, NESTED_AXES),
+                                         first_seen(&seen, &row->point, INNER_AXES),
+                                         i};
         is_sorted = is_sorted && (i == 0 || by_position(&positions[i - 1], &positions[i]) < 0);
     }
     if (!is_sorted) {

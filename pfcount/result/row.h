@@ -56,5 +56,6 @@ struct row_key {
     struct point point;
 };
 
-/* Orders the rows by case, origin, time and place. Places stay as first seen, and totals last. */
+/* Orders the rows by case, origin, time, region and place. Places stay as first seen, and totals
+ * last. */
 void rows_regroup(struct rows *rows);

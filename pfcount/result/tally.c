@@ -15,7 +15,7 @@ static const long double large_spread = 0.1L;
 /* One cell, over the runs so far. */
 struct track {
     struct row_key key;
-    size_t place; /* In the order first seen, with no place last. */
+    size_t nest, place; /* In the order first seen, with none last. */
     long double first_raw;
     /* Sums. That of `raw` is of offsets from the first, which keeps the largest counts exact. */
     long double raw, coverage, running_time;
@@ -65,15 +65,21 @@ struct tally *tally_new(struct result *result, struct projection projection)
     return tally;
 }
 
+static size_t first_seen(struct tracks *tracks, const struct point *point, axis_set on)
+{
+    struct point part =
+        point_project(NULL, point, (struct projection){.kept = on | AXIS_BIT(AXIS_CASE)});
+    return point_has(point, on) ? numbering_add(&tracks->places, KEY_OF(part)) : NO_NUMBER;
+}
+
 static struct track *track_for(struct tracks *tracks, struct row_key key)
 {
     size_t number = numbering_add(&tracks->keys, KEY_OF(key));
     if (number < tracks->count)
         return &tracks->items[number];
     struct track *track = ARENA_PUSH(tracks->keys.arena, tracks->items, tracks->count);
-    *track = (struct track){.key = key, .place = NO_NUMBER, .spread = NAN};
-    if (point_has(&key.point, PLACE_AXES))
-        track->place = numbering_add(&tracks->places, KEY_OF(key.point));
+    *track = (struct track){key, first_seen(tracks, &key.point, NESTED_AXES),
+                            first_seen(tracks, &key.point, INNER_AXES), .spread = NAN};
     return track;
 }
 
@@ -89,7 +95,8 @@ static void record_cell(struct arena *arena, struct track *track, const struct c
     track->spread = fmaxl(track->spread, cell->spread);
 }
 
-/* A program or function that did not run has counted 0. Anything else that is absent is lost. */
+/* A program, function or region that did not run has counted 0. Anything else that is absent is
+ * lost. */
 static void fill_absent_runs(const struct tally *tally, struct arena *arena, struct track *track,
                              size_t until)
 {
@@ -98,8 +105,10 @@ static void fill_absent_runs(const struct tally *tally, struct arena *arena, str
         .value = NAN, .raw = NAN, .spread = NAN, .quality = QUALITY_NOT_COUNTED};
     while (track->run_count < until)
         record_cell(arena, track,
-                    tally->projection.by_program || track->key.point.at[AXIS_FUNCTION] ? &idle
-                                                                                       : &lost);
+                    tally->projection.by_program ||
+                            point_has(&track->key.point, NESTED_AXES | AXIS_BIT(AXIS_FUNCTION))
+                        ? &idle
+                        : &lost);
 }
 
 /* `when` has the case, and perhaps the interval. */
@@ -168,6 +177,8 @@ static int by_case_place_and_measure(const void *left, const void *right)
 {
     const struct track *a = left;
     const struct track *b = right;
+    if (a->key.point.at[AXIS_CASE] == b->key.point.at[AXIS_CASE] && a->nest != b->nest)
+        return a->nest < b->nest ? -1 : 1;
     /* The number on an axis that is summed over wraps round, and so comes last. */
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         if (axes[axis].prefix && a->key.point.at[axis] != b->key.point.at[axis])

@@ -72,7 +72,7 @@ bool view_add_metrics(struct result *result, const struct metrics *added, struct
 
 void view_aggregate(struct result *result)
 {
-    if (rows_have(&result->rows, PLACE_AXES))
+    if (rows_have(&result->rows, SUMMED_AXES))
         replace_rows(result, aggregate_places(result->arena, result));
 }
 

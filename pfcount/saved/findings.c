@@ -154,6 +154,7 @@ static bool read_balance(void *context, const struct node *object)
     *ARENA_PUSH(reader->arena, result->balances, result->balance_count) = (struct balance){
         .event = reader_needed_text(reader, object, "event"),
         .case_index = saved_read_case(reader, result, object),
+        .region = reader_text(reader, object, "region"),
         .min = reader_number(reader, object, "min"),
         .min_place = reader_text(reader, object, "min_place"),
         .mean = reader_number(reader, object, "mean"),

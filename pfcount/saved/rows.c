@@ -167,10 +167,12 @@ static struct point read_point(struct row_loader *loader, const struct node *obj
 {
     struct point point = {0};
     const struct node *at = node_get(object, "at");
+    enum axis other_kind =
+        triggers_name_rows(&loader->result->scope.triggers) ? AXIS_FUNCTION : AXIS_CALL;
     point.at[AXIS_CASE] = coordinate_of(saved_read_case(&loader->reader, loader->result, object));
     read_coordinate(loader, object, object, AXIS_PART, &point);
     for (enum axis axis = 0; node_count(at) > 0 && axis < AXIS_COUNT; axis++)
-        if (AXIS_BIT(axis) & PUBLIC_PLACE_AXES)
+        if (AXIS_BIT(axis) & PUBLIC_PLACE_AXES && axis != other_kind)
             read_coordinate(loader, object, at, axis, &point);
     const char *place = reader_glance(&loader->reader, object, "place");
     if (place && !point_has(&point, PLACE_AXES))

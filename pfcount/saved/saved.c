@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/limits.h"
 #include "pfcount/saved/findings.h"
 #include "pfcount/saved/release_1_0.h"
 #include "pfcount/saved/rows.h"
@@ -64,6 +65,30 @@ static int64_t read_date(struct reader *reader, const struct node *root)
     return text && strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts) ? timegm(&parts) : 0;
 }
 
+static struct triggers read_triggers(struct reader *reader, const struct node *object)
+{
+    struct triggers triggers = {
+        .counts_children = reader_flag(object, "function_children"),
+        .start = reader_text(reader, object, "start"),
+        .stop = reader_text(reader, object, "stop"),
+        .start_is_data = reader_flag(object, "start_is_data"),
+        .stop_is_data = reader_flag(object, "stop_is_data"),
+        .repeat = reader_flag(object, "every_pass"),
+    };
+    const struct node *list = reader_list(reader, object, "functions");
+    const struct node *item = NULL;
+    if (node_count(list) > MAX_FUNCTIONS && !reader->failed)
+        reader->failed =
+            !error_set(reader->error, "it has more functions than the limit of %d", MAX_FUNCTIONS);
+    for (size_t i = 0; i < node_count(list) && !reader->failed; i++)
+        strings_add(reader->arena, &triggers.functions,
+                    reader_item_text(reader, item = node_next(list, item), "functions"));
+    const char *only = reader_text(reader, object, "function");
+    if (only && triggers.functions.count == 0)
+        strings_add(reader->arena, &triggers.functions, only);
+    return triggers;
+}
+
 static struct scope read_scope(struct reader *reader, const struct node *root, const char *source)
 {
     const struct node *object = node_get(root, "counted");
@@ -74,8 +99,12 @@ static struct scope read_scope(struct reader *reader, const struct node *root, c
         .levels = reader_levels(reader, object),
         .pins_command = reader_flag(object, "pinned"),
         .first_task_only = reader_flag(object, "first_task_only"),
-        .triggers = {reader_text(reader, object, "function"), reader_text(reader, object, "start"),
-                     reader_text(reader, object, "stop"), reader_flag(object, "every_pass")},
+        .triggers = read_triggers(reader, object),
+        .exec_pattern = reader_text(reader, object, "exec_pattern"),
+        .exec_exclusion = reader_text(reader, object, "exec_exclude_pattern"),
+        .has_markers = reader_flag(object, "markers"),
+        .is_controlled = reader_flag(object, "control"),
+        .starts_disabled = reader_flag(object, "start_disabled"),
         .start_delay = (uint64_t)reader_whole(reader, object, "start_delay", INT64_MAX, 0),
         .timeout = (uint64_t)reader_whole(reader, object, "timeout", INT64_MAX, 0),
     };

@@ -6,7 +6,9 @@
 #include "pfcount/measure/measure.h"
 #include "pfcount/measure/reading.h"
 #include "pfcount/measure/simulator.h"
+#include "pfcount/source/control/channel.h"
 #include "pfcount/source/launch/launcher.h"
+#include "pfcount/source/programs.h"
 
 /* What a source can do. A job that needs more is refused before the source sees it. */
 enum ability {
@@ -18,8 +20,8 @@ enum ability {
     CAN_TELL_TASKS_APART = 1 << 5,
     CAN_KEEP_TIME = 1 << 6,
     CAN_START_LATE = 1 << 7,
-    CAN_COUNT_FUNCTION = 1 << 8,
-    CAN_TRIGGER = 1 << 9,
+    CAN_CONFINE = 1 << 8, /* To functions, regions, programs and the like. */
+    CAN_WATCH_DATA = 1 << 9,
     CAN_LEAVE_OUT_TASKS = 1 << 10,
     CAN_GO_TOP_DOWN = 1 << 11,
 };
@@ -41,6 +43,8 @@ struct source {
     const struct job *job;
     struct atlas *atlas;
     struct launcher *launcher;
+    struct channel *control; /* Or NULL. */
+    struct program_choice *programs;
     struct notes *notes;
     struct source_listener listener;
     const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
@@ -52,6 +56,7 @@ struct source {
     /* Set by `open`. */
     struct simulator simulator;
     struct measures measures;
+    const struct measure *calls; /* One of them, or NULL. */
     void *state;
 };
 

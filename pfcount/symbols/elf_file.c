@@ -186,6 +186,16 @@ bool elf_file_maps(const struct elf_file *file, uint64_t address, unsigned flags
     return false;
 }
 
+uint64_t elf_file_bias(const struct elf_file *file, uint64_t start, uint64_t offset)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_X &&
+            offset < segment.p_offset + segment.p_filesz)
+            return start - offset + segment.p_offset - segment.p_vaddr;
+    return start - offset;
+}
+
 uint64_t elf_file_indirect_slot(const struct elf_file *file, uint64_t resolver)
 {
     for (struct section section = {.elf = file->elf}; next_section(&section, SHT_RELA);) {

@@ -34,6 +34,9 @@ void elf_file_visit(const struct elf_file *file, elf_symbol_visitor *visit, void
 /* Whether a segment with all the PF_ `flags` is loaded at this address. */
 bool elf_file_maps(const struct elf_file *file, uint64_t address, unsigned flags);
 
+/* What was added to the addresses of a file whose code at `offset` is mapped at `start`. */
+uint64_t elf_file_bias(const struct elf_file *file, uint64_t start, uint64_t offset);
+
 /* The address of the word in which the loader puts what an IFUNC's resolver returns, or 0. */
 uint64_t elf_file_indirect_slot(const struct elf_file *file, uint64_t resolver);
 

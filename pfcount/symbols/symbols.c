@@ -1,14 +1,12 @@
 #include "pfcount/symbols/symbols.h"
 
-#include <ctype.h>
 #include <elf.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/limits.h"
+#include "base/numbering.h"
 #include "pfcount/symbols/elf_file.h"
+#include "pfcount/symbols/names.h"
 
 enum {
     MAX_CANDIDATES = 64,
@@ -18,8 +16,16 @@ enum {
 /* The colon after FILE, as opposed to the two of C++. */
 static const char *qualifier_end(const char *typed)
 {
-    const char *colon = strchr(typed, ':');
-    return colon && colon[1] != ':' ? colon : NULL;
+    const char *colon = typed + strcspn(typed, ":[{");
+    return *colon == ':' && colon[1] != ':' ? colon : NULL;
+}
+
+bool symbol_is_pattern(const char *typed)
+{
+    const char *special = typed + strcspn(typed, "*?[(<");
+    const char *word = strstr(typed, "operator");
+    return *special && strchr("*?[", *special) && !text_begins(special, "[abi:") &&
+           !text_begins(special, "[go.") && !(word && word < special);
 }
 
 struct symbol_query symbol_query_parse(struct arena *arena, const char *typed,
@@ -37,31 +43,6 @@ struct symbol_query symbol_query_parse(struct arena *arena, const char *typed,
     name[strcspn(name, "@")] = '\0';
     query.name = query.nearest.typed = name;
     return query;
-}
-
-static bool is_rust_hash(const char *part, size_t length)
-{
-    return length == 17 && part[0] == 'h' && strspn(part + 1, "0123456789abcdef") >= 16;
-}
-
-bool symbol_demangle(const char *mangled, char *plain, size_t size)
-{
-    if (strncmp(mangled, "_Z", 2) != 0)
-        return false;
-    bool nested = mangled[2] == 'N';
-    const char *next = mangled + 2 + strspn(mangled + 2, "NKL");
-    size_t used = 0;
-    while (isdigit((unsigned char)*next) && (nested || used == 0)) {
-        char *part = NULL;
-        size_t length = strtoul(next, &part, 10);
-        if (strnlen(part, length) < length || used + length + sizeof "::" > size)
-            return false;
-        if (!is_rust_hash(part, length) && strncmp(part, "_GLOBAL__N", 10) != 0)
-            used += (size_t)snprintf(plain + used, size - used, "%s%.*s", used ? "::" : "",
-                                     (int)length, part);
-        next = part + length + (part[length] == 'L');
-    }
-    return used > 0 && (!nested || *next == 'E' || *next == 'B');
 }
 
 enum likeness {
@@ -84,12 +65,15 @@ static enum likeness name_likeness(struct symbol_query *query, const char *name)
     size_t length = strlen(query->name);
     if (strncmp(name, query->name, length) == 0 && suffix_likeness(name + length) != UNLIKE)
         return suffix_likeness(name + length);
-    char plain[MAX_EVENT_NAME];
-    bool demangled = symbol_demangle(name, plain, sizeof plain);
-    if (demangled && strcmp(plain, query->name) == 0)
-        return suffix_likeness(name + strcspn(name, ".@"));
-    nearest_offer(&query->nearest, demangled ? plain : name);
-    return UNLIKE;
+    struct arena scratch = {0};
+    bool is_mangled = name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
+    struct name_forms forms = is_mangled ? name_forms(&scratch, name) : (struct name_forms){0};
+    enum likeness likeness =
+        is_mangled && name_is(&forms, query->name) ? suffix_likeness(forms.suffix) : UNLIKE;
+    if (likeness == UNLIKE)
+        nearest_offer(&query->nearest, is_mangled ? forms.plain : name);
+    arena_release(&scratch);
+    return likeness;
 }
 
 struct contender {
@@ -196,6 +180,29 @@ static void add_matches(struct arena *arena, const struct symbol_search *search,
     }
 }
 
+struct neighbourhood {
+    struct arena *arena;
+    struct symbol_match *match;
+    const char *asked; /* The name of its first item, or NULL. */
+};
+
+/* The C library defines makecontext without using it. */
+static void look_around(void *context, const struct elf_symbol *symbol)
+{
+    const struct neighbourhood *around = context;
+    struct symbol_match *match = around->match;
+    match->is_go |= strncmp(symbol->name, "runtime.morestack", strlen("runtime.morestack")) == 0;
+    match->makes_contexts |= strncmp(symbol->name, "makecontext", strlen("makecontext")) == 0 &&
+                             (!symbol->defined || !text_begins(basename(match->path), "libc."));
+    if (!around->asked || !symbol->defined || symbol->type != STT_FUNC || symbol->size == 0 ||
+        symbol->superseded || symbol->address != match->items->address ||
+        names_are_aliases(around->arena, around->asked, symbol->name))
+        return;
+    const char *name = name_forms(around->arena, arena_strdup(around->arena, symbol->name)).full;
+    if (match->sharers.count < MAX_CHOICES_SHOWN && !strings_find(match->sharers, name))
+        strings_add(around->arena, &match->sharers, name);
+}
+
 static enum symbol_result find_name(struct arena *arena, const struct elf_file *file,
                                     struct symbol_search *search, struct symbol_match *match,
                                     struct error *error)
@@ -252,8 +259,58 @@ enum symbol_result symbol_find(struct arena *arena, const char *path, struct sym
                                    .file_named = !query->file || names_file(query->file, path)};
     enum symbol_result result = query->name ? find_name(arena, &file, &search, match, error)
                                             : find_address(arena, &file, &search, match, error);
+    if (result == SYMBOL_FOUND && query->kind == SYMBOL_CODE)
+        elf_file_visit(&file, look_around,
+                       &(struct neighbourhood){arena, match, match->items->name});
     elf_file_close(&file);
     return result;
+}
+
+struct pattern_search {
+    struct arena *arena;
+    const struct symbol_query *query;
+    struct symbol_match *match;
+    struct numbering addresses; /* Of its items. */
+};
+
+/* Of several names at one address, the one that a programmer would call is kept. */
+static void take_if_matching(void *context, const struct elf_symbol *symbol)
+{
+    struct pattern_search *search = context;
+    struct symbol_match *match = search->match;
+    const char *file = search->query->file;
+    if (!symbol->defined || symbol->type != STT_FUNC || symbol->name[0] == '$' ||
+        (file && !names_file(file, match->path) && !same_text(file, symbol->source)))
+        return;
+    struct arena scratch = {0};
+    struct name_forms forms = name_forms(&scratch, symbol->name);
+    if (suffix_likeness(forms.suffix) != UNLIKE && name_matches(&forms, search->query->name)) {
+        size_t number = numbering_add(&search->addresses, KEY_OF(symbol->address));
+        if (number == match->count)
+            *ARENA_PUSH(search->arena, match->items, match->count) =
+                (struct symbol){NULL, symbol->address, symbol->size};
+        struct symbol *item = &match->items[number];
+        if (!item->name || strspn(forms.full, "_") < strspn(item->name, "_"))
+            item->name = arena_strdup(search->arena, forms.full);
+    }
+    arena_release(&scratch);
+}
+
+struct symbol_match symbol_find_all(struct arena *arena, const char *path,
+                                    const struct symbol_query *query)
+{
+    struct symbol_match match = {.path = path};
+    struct arena scratch = {0};
+    struct elf_file file;
+    if (!elf_file_open(&file, path))
+        return match;
+    elf_file_visit(&file, take_if_matching,
+                   &(struct pattern_search){arena, query, &match, {.arena = &scratch}});
+    if (match.count > 0)
+        elf_file_visit(&file, look_around, &(struct neighbourhood){arena, &match, NULL});
+    elf_file_close(&file);
+    arena_release(&scratch);
+    return match;
 }
 
 bool symbol_explain_absence(const struct symbol_query *query, const char *where,

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/text.h"
 
 enum symbol_kind {
@@ -13,8 +14,8 @@ enum symbol_kind {
 
 /*
  * What the user typed: [FILE:]NAME[@VERSION] or [FILE:]ADDRESS. FILE is the base name of a
- * program, a library or, for a static symbol, a source file. A C++ or Rust NAME may be mangled, or
- * written without parameters, as space::work. ADDRESS is as nm(1) prints it, after 0x.
+ * program, a library or, for a static symbol, a source file. A C++ or Rust NAME may be mangled, as
+ * nm -C prints it, or without parameters, as space::work. ADDRESS is as nm(1) prints it, after 0x.
  */
 struct symbol_query {
     const char *typed;
@@ -37,7 +38,9 @@ struct symbol_match {
     const char *path;
     struct symbol *items;
     size_t count;
-    bool indirect; /* An IFUNC: the one item only picks the code that will run. */
+    bool indirect;              /* An IFUNC: the one item only picks the code that will run. */
+    struct strings sharers;     /* Other functions that the linker has given the same code. */
+    bool is_go, makes_contexts; /* The file runs code on stacks of its own. */
 };
 
 enum symbol_result {
@@ -50,8 +53,12 @@ enum symbol_result {
 struct symbol_query symbol_query_parse(struct arena *arena, const char *typed,
                                        enum symbol_kind kind);
 
-/* Turns _ZN5space4workEi into space::work. False for constructors, operators and the like. */
-bool symbol_demangle(const char *mangled, char *plain, size_t size);
+/* Whether it has a * ? or [ that is no part of a name in C++, Rust or Go. */
+bool symbol_is_pattern(const char *typed);
+
+/* Each function that a pattern matches, named as nm -C does. Its clones have the same name. */
+struct symbol_match symbol_find_all(struct arena *arena, const char *path,
+                                    const struct symbol_query *query);
 
 /* Searches one file and its separate debug file. What is not ELF has no symbols. */
 enum symbol_result symbol_find(struct arena *arena, const char *path, struct symbol_query *query,

@@ -103,6 +103,8 @@ test_the_nmi_watchdog_holding_a_counter() {
     put proc/sys/kernel/nmi_watchdog 1
     refuses 'r4, member 4, .*never runs.*nmi_watchdog=0' pfcount-fake -e '{r1,r2,r3,r4}'
     run 0 pfcount-fake -e '{r1,r2,r3}' true
+    expect_no_match err 'nmi_watchdog=0'
+    run 0 pfcount-fake -e r1,r2,r3,r4 true
     expect_match err 'nmi_watchdog=0'
     put proc/sys/kernel/nmi_watchdog 0
     refuses 'r4, member 4, .*never runs.*make the group smaller' pfcount-fake -e '{r1,r2,r3,r4,r5}'

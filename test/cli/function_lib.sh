@@ -21,3 +21,13 @@ expect_steps() {
     count_steps 0 "${@:3}"
     expect_equal "$(jq -r '[.results[] | .value, .quality] | join(" ")' out)" "$1 exact $2 exact"
 }
+
+# expect_rows_at AXIS 'PLACE VALUE...; PLACE VALUE...': in the JSON of `out`. A quality follows its
+# value unless it is exact or simulated, and the total's place is "-".
+expect_rows_at() {
+    expect_equal "$(jq -r --arg axis "$1" '[foreach (.results[] | select(.time == null)) as $row
+        ({}; {before: .at, at: $row.at};
+        (if .before == .at then "" else "; \($row.at[$axis] // "-")" end) + " \($row.value)" +
+        ($row.quality | if . == "exact" or . == "simulated" then "" else " \(.)" end))] |
+        add[2:]' out)" "$2"
+}

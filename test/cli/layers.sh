@@ -3,7 +3,7 @@
 . "$(dirname "$0")/lib.sh"
 
 # Lowest first. A file belongs to the first of these that begins its path.
-LAYERS='simulator/ base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/import/
+LAYERS='markers/ simulator/ base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/import/
     pfcount/measure/ pfcount/job/
     pfcount/plan/ pfcount/perf/ pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/report/
     pfcount/lookup/ pfcount/request/ pfcount/'

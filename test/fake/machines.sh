@@ -29,6 +29,7 @@ add_tsc_and_shares() {
 }
 
 # Two sockets of two cores of two threads.
+# shellcheck disable=SC2120 # Its argument is optional.
 sapphire_rapids_sysroot() {
     start_sysroot 8
     put_x86 GenuineIntel 6 "${1:-0x8f}" 8
@@ -52,6 +53,7 @@ sapphire_rapids_sysroot() {
 
 # alder_lake_sysroot [PERCENT]: a task spends 70% of its time on the big core, CPU 0, and the rest
 # on the small one, which is ten times slower, and whose slots are mostly lost in the front end.
+# shellcheck disable=SC2120 # Its argument is optional.
 alder_lake_sysroot() {
     start_sysroot 2
     put_x86 GenuineIntel 6 0x97 2
@@ -68,6 +70,7 @@ alder_lake_sysroot() {
 }
 
 # Two sockets, each with two L3 caches and two memory controllers.
+# shellcheck disable=SC2120 # Its argument is optional.
 zen4_sysroot() {
     local box
     start_sysroot 8
@@ -79,7 +82,7 @@ zen4_sysroot() {
         0xc1=150000
     put_box amd_l3 20 0,2,4,6
     for box in 0 1 2 3; do
-        put_box "amd_umc_$box" $((21 + box)) $((box / 2 * 4))
+        put_box "amd_umc_$box" $((21 + box)) $(((box >> 1) * 4))
     done
 }
 

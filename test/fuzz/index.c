@@ -42,15 +42,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct draft index = {.arena = &arena};
     char *rest = arena_strndup(&arena, (const char *)data, size);
     size_t spoilt = strtoul(strsep(&rest, "\n"), NULL, 10);
-    struct record table = {{"table", "x86", [TABLE_UNITS] = strsep(&rest, "\n")}};
+    /* A chip is remembered by its name. */
+    static unsigned inputs;
+    const char *name = arena_printf(&arena, "table%u", inputs++);
+    struct record table = {{name, "x86", [TABLE_UNITS] = strsep(&rest, "\n")}};
     table.fields[TABLE_EVENTS] = draft_add(&index, take_records(&arena, &rest, ITEM_EVENT_FIELDS));
     table.fields[TABLE_METRICS] =
         draft_add(&index, take_records(&arena, &rest, ITEM_METRIC_FIELDS));
     draft_finish(&index, &(struct record){{draft_add(&index, (struct records){&table, 1})}});
     if (spoilt > 0 && spoilt < index.size)
-        index.bytes[spoilt] ^= (char)(1 << size % 8);
+        ((unsigned char *)index.bytes)[spoilt] ^= 1U << size % 8;
     index_use("index", index.bytes, index.size);
-    look_up(&arena, "table");
+    look_up(&arena, name);
     arena_release(&arena);
     return 0;
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "pfcount/symbols/names.h"
 #include "pfcount/symbols/symbols.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -12,8 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     const char *text = arena_strndup(&arena, (const char *)data, size);
-    char plain[64];
-    symbol_demangle(text, plain, sizeof plain);
+    name_forms(&arena, text);
 
     int fd = memfd_create("program", MFD_CLOEXEC);
     if (fd < 0 || !file_write_all(fd, data, size))

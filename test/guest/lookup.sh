@@ -36,6 +36,8 @@ test_an_architected_event_is_opened_on_big_and_little_cores() {
     # The kernel has no PMU of these synthetic types, so only the plain raw type would open.
     PFCOUNT_SYSROOT=$PWD/root run 0 pfcount -i INST_RETIRED
     expect_match out '^Status   : cannot be counted here'
+    # A code that is private to the first core goes to that core's PMU.
+    cat /sys/bus/event_source/devices/armv*/type >"${device/a72/a53}/type"
     PFCOUNT_SYSROOT=$PWD/root run 0 pfcount -i L1D_READ_ACCESS
     expect_match out '^Status   : can be counted here'
 }

@@ -180,6 +180,8 @@ test_levels_1_to_3_equal_perfs() {
     while read -r folder cpu; do
         groups=$(entries "$folder" '.MetricGroup // "" | scan("\\b(?:Topdown|Pipeline)L[123]\\b")')
         [ -n "$groups" ] || continue
+        # perf 6.1 does not say which kind of core a metric is for.
+        [[ $folder != alderlake || $("$PERF" --version) != *' 6.1.'* ]] || continue
         entries "$folder" 'select(.MetricGroup // "" | test("\\b(Topdown|Pipeline)L[123]\\b")) |
             if .Unit // "" | test("^cpu_") then "\(.Unit)/\(.MetricName)/" else .MetricName end' \
             >wanted

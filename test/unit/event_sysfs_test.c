@@ -110,12 +110,12 @@ UNIT_TEST(a_hybrid_intel_gets_an_encoding_for_each_kind_of_core)
     sysroot_device("cpu_atom/cpus", "4-5");
     struct event event = resolved("instructions");
     ck_assert(event.encoding_count == 2 && event.encodings[0].type == 0);
-    ck_assert_uint_eq(event.encodings[0].config, 0xa00000001);
-    ck_assert_uint_eq(event.encodings[1].config, 0x400000001);
-    ck_assert(event.encodings[0].cpus.count == 2 && event.encodings[1].cpus.count == 4);
-    ck_assert_uint_eq(resolved("LLC-load-misses").encodings[1].config, 0x400010002);
+    ck_assert_uint_eq(event.encodings[0].config, 0x400000001);
+    ck_assert_uint_eq(event.encodings[1].config, 0xa00000001);
+    ck_assert(event.encodings[0].cpus.count == 4 && event.encodings[1].cpus.count == 2);
+    ck_assert_uint_eq(resolved("LLC-load-misses").encodings[0].config, 0x400010002);
     struct event raw = resolved("rc0");
-    ck_assert(raw.encodings[0].type == 10 && raw.encodings[0].config == 0xc0);
+    ck_assert(raw.encodings[1].type == 10 && raw.encodings[1].config == 0xc0);
     struct event one = resolved("cpu_atom/config=0xc0/");
     assert_contains(notes_of(&one), "only on the CPUs of cpu_atom");
     ck_assert_uint_eq(resolved("page-faults").encoding_count, 1);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "pfcount/symbols/names.h"
 #include "pfcount/symbols/symbols.h"
 #include "test/unit/unit.h"
 
@@ -32,8 +33,7 @@ UNIT_TEST(query_has_file_name_and_version)
 
 static const char *demangled(const char *name)
 {
-    static char plain[32];
-    return symbol_demangle(name, plain, sizeof plain) ? plain : "";
+    return name_forms(arena, name).plain;
 }
 
 /* As c++filt prints them, less parameters, anonymous namespaces, tags and Rust's hash. */
@@ -46,9 +46,21 @@ UNIT_TEST(plain_names)
     ck_assert_str_eq(demangled("_ZN12_GLOBAL__N_14workEv"), "work");
     ck_assert_str_eq(demangled("_ZN1a4nameB5cxx11Ev"), "a::name");
     ck_assert_str_eq(demangled("_ZN5crate4work17h0123456789abcdefE"), "crate::work");
-    ck_assert_str_eq(demangled("_ZN3FooC2Ev"), "");
-    ck_assert_str_eq(demangled("_Z99999999999999999999999x"), "");
-    ck_assert_str_eq(demangled("_Z32abcdefghijklmnopqrstuvwxyzabcdefv"), "");
+    ck_assert_str_eq(demangled("_ZN3FooC2Ev"), "Foo::Foo");
+    ck_assert_str_eq(demangled("_ZNKR3Foo3getEv"), "Foo::get");
+    ck_assert_str_eq(demangled("_Z5twiceIiET_S0_"), "twice<int>");
+    ck_assert_str_eq(demangled("_ZN3FooclEv"), "Foo::operator()");
+    ck_assert_str_eq(demangled("_Z99999999999999999999999x"), "_Z99999999999999999999999x");
+}
+
+UNIT_TEST(a_star_in_a_name_makes_no_pattern)
+{
+    static const char *const names[] = {"f(char*)", "A::operator*",  "A::operator[]",
+                                        "g<int*>",  "main.(*T).Run", "a::name[abi:cxx11]()"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_msg(!symbol_is_pattern(names[i]), "%s", names[i]);
+    ck_assert(symbol_is_pattern("hit[0-3]"));
+    ck_assert(symbol_is_pattern("libz:deflate*"));
 }
 
 UNIT_TEST(function_comes_before_its_clones)

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/host_file.h"
 #include "pfcount/source/follow/sigcont.h"
 
 enum {
@@ -19,6 +20,7 @@ struct process {
     pid_t id;
     size_t task_count;
     struct image *image;
+    struct process *next_attached;
 };
 
 struct task {
@@ -29,9 +31,10 @@ struct task {
     int first_status;
     unsigned ticks_unclaimed;
     bool has_run;
+    bool is_new_thread;
     bool stepping;
     bool awaits_sigcont;
-    struct window window;
+    struct escort escort;
 };
 
 static struct task **link_to(struct follower *follower, pid_t id)
@@ -54,10 +57,10 @@ static void remove_task(struct follower *follower, struct task *task)
 {
     struct process *process = task->process;
     if (process)
-        window_end(&task->window);
+        escort_end(&task->escort, false);
     if (process && --process->task_count == 0) {
         guard_cover(follower->guard, process->id, false);
-        free(process->image);
+        image_free(process->image);
         free(process);
     }
     *link_to(follower, task->id) = task->next;
@@ -87,33 +90,72 @@ static struct process *new_process(struct follower *follower, pid_t id, const st
 }
 
 static void join_process(struct follower *follower, struct task *task, struct process *process,
-                         const struct window *creator)
+                         const struct escort *creator)
 {
     task->process = process;
     process->task_count++;
-    task->window = (struct window){.rules = follower->rules,
+    task->escort = (struct escort){.rules = follower->rules,
                                    .process = process->id,
                                    .task = task->id,
                                    .image = process->image};
     if (!follower->releasing)
-        window_begin(&task->window, creator);
+        escort_begin(&task->escort, creator);
 }
 
-static bool explain_refusal(struct error *error)
-{
-    error_set(error, "cannot trace the command: %s", strerror(errno));
-    return error_remedy(error, "ptrace must be allowed (kernel.yama.ptrace_scope of 1 or less, "
-                               "and no seccomp filter), and no debugger may be attached");
-}
-
-bool follower_seize(struct follower *follower, pid_t child, struct error *error)
+static bool seize(const struct follower *follower, pid_t id)
 {
     uintptr_t options = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
     if (!follower->rules->source->job->scope.first_task_only)
         options |= PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK;
-    if (ptrace(PTRACE_SEIZE, child, NULL, (void *)options) != 0)
-        return explain_refusal(error);
+    return ptrace(PTRACE_SEIZE, id, NULL, (void *)options) == 0;
+}
+
+bool follower_seize(struct follower *follower, pid_t child, struct error *error)
+{
+    if (!seize(follower, child)) {
+        error_set(error, "cannot trace the command: %s", strerror(errno));
+        return error_remedy(error, "ptrace must be allowed (kernel.yama.ptrace_scope of 1 or less, "
+                                   "and no seccomp filter), and no debugger may be attached");
+    }
     join_process(follower, add_task(follower, child), new_process(follower, child, NULL), NULL);
+    return true;
+}
+
+/* A thread that a seized one has just made is followed already, and its creator will report it. */
+static bool needs_no_seizing(pid_t thread)
+{
+    struct arena scratch = {0};
+    const char *status = process_read(&scratch, "/proc/%d/status", thread);
+    bool needs_none = !status || strstr(status, "\nState:\tZ") || strstr(status, "\nState:\tX") ||
+                      strstr(status, arena_printf(&scratch, "\nTracerPid:\t%d\n", getpid()));
+    arena_release(&scratch);
+    return needs_none;
+}
+
+bool follower_attach(struct follower *follower, pid_t process, pid_t thread,
+                     const struct image *image, struct error *error)
+{
+    if (*link_to(follower, thread))
+        return true;
+    if (!seize(follower, thread)) {
+        error_set(error, "cannot trace process %d: %s", process, strerror(errno));
+        error_remedy(error, "that needs root, or the process's own user and a "
+                            "kernel.yama.ptrace_scope of 0, and no other tracer; -e mem:NAME:x "
+                            "counts calls without tracing");
+        return needs_no_seizing(thread);
+    }
+    struct process *known = follower->attached;
+    while (known && known->id != process)
+        known = known->next_attached;
+    if (!known) {
+        known = new_process(follower, process, image);
+        known->next_attached = follower->attached;
+        follower->attached = known;
+    }
+    struct task *task = add_task(follower, thread);
+    task->has_run = follower->command_started = true;
+    join_process(follower, task, known, NULL);
+    escort_attach(&task->escort);
     return true;
 }
 
@@ -138,9 +180,12 @@ static void claim_new_task(struct follower *follower, const struct task *creator
         return;
     struct task *early = *link_to(follower, id);
     bool is_thread = tgkill(creator->process->id, id, 0) == 0;
-    join_process(follower, early ? early : add_task(follower, id),
+    struct task *task = early ? early : add_task(follower, id);
+    task->is_new_thread = is_thread;
+    launcher_expect(follower->rules->source->launcher, id);
+    join_process(follower, task,
                  is_thread ? creator->process : new_process(follower, id, creator->process->image),
-                 &creator->window);
+                 &creator->escort);
     if (early)
         follower_handle(follower, id, early->first_status);
 }
@@ -155,14 +200,14 @@ static void rename_after_exec(struct follower *follower, pid_t id)
         remove_task(follower, *link_to(follower, id));
     *link_to(follower, task->id) = task->next;
     task->next = NULL;
-    task->id = task->window.task = id;
+    task->id = task->escort.task = id;
     *link_to(follower, id) = task;
 }
 
 static void follow_image(struct follower *follower, struct task *task)
 {
     (void)follower;
-    window_follow(&task->window);
+    escort_follow(&task->escort);
 }
 
 /* The signal that the task was about to take, unless pfcount caused it. */
@@ -225,11 +270,16 @@ static void handle_stop(struct follower *follower, struct task *task, int status
     int event = status >> 16;
     struct stop_point point = machine_stop_point(task->id);
     if (!follower->releasing && event == PTRACE_EVENT_EXEC) {
-        window_exec(&task->window, !follower->command_started);
+        escort_exec(&task->escort, !follower->command_started);
         follower->command_started = true;
     }
-    if (!follower->releasing && window_stopped(&task->window, point.pc))
+    if (!follower->releasing && escort_stopped(&task->escort, point.pc))
         visit_tasks(follower, task->process, follow_image);
+    if (!follower->releasing && event == PTRACE_EVENT_EXIT && task->process->task_count == 1)
+        image_check_copies(task->process->image, follower->rules->landmarks, task->id);
+    if (task->is_new_thread)
+        task->escort.stack.top = point.sp;
+    task->is_new_thread = false;
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
         claim_new_task(follower, task);
     resume(follower, task, status, point.mid_step);
@@ -271,7 +321,7 @@ void follower_tick(struct follower *follower)
 static void interrupt_task(struct follower *follower, struct task *task)
 {
     if (task->process)
-        window_end(&task->window);
+        escort_end(&task->escort, true);
     if (ptrace(PTRACE_INTERRUPT, task->id, NULL, NULL) != 0)
         remove_task(follower, task);
 }

@@ -29,8 +29,10 @@ struct landmarks landmarks_make(struct arena *arena, const struct triggers *trig
                                 const struct events *events, struct notes *notes)
 {
     struct landmarks landmarks = {.arena = arena, .notes = notes};
-    add_landmark(&landmarks, triggers_entry(trigger), SYMBOL_CODE, NULL);
-    add_landmark(&landmarks, trigger->stop, SYMBOL_CODE, NULL);
+    add_landmark(&landmarks, trigger->start, trigger->start_is_data ? SYMBOL_DATA : SYMBOL_CODE,
+                 NULL);
+    add_landmark(&landmarks, trigger->stop, trigger->stop_is_data ? SYMBOL_DATA : SYMBOL_CODE,
+                 NULL);
     for (size_t i = 0; i < events->count; i++) {
         const struct event *event = &events->items[i];
         if (!event->symbol)
@@ -38,7 +40,18 @@ struct landmarks landmarks_make(struct arena *arena, const struct triggers *trig
         bool is_code = event->encodings->breakpoint_type == HW_BREAKPOINT_X;
         add_landmark(&landmarks, event->symbol, is_code ? SYMBOL_CODE : SYMBOL_DATA, event);
     }
+    landmarks.first_function = landmarks.count;
+    for (size_t i = 0; i < trigger->functions.count; i++) {
+        add_landmark(&landmarks, trigger->functions.items[i], SYMBOL_CODE, NULL);
+        landmarks.items[landmarks.count - 1].is_pattern =
+            symbol_is_pattern(trigger->functions.items[i]);
+    }
     return landmarks;
+}
+
+bool landmarks_have_events(const struct landmarks *landmarks)
+{
+    return landmarks->first_function > FIRST_EVENT_LANDMARK;
 }
 
 bool landmarks_any(const struct landmarks *landmarks)
@@ -93,7 +106,7 @@ static bool check_landmark(const struct landmarks *landmarks, struct landmark *l
     struct symbol_query *query = &landmark->query;
     if (!query->name && !query->file && !tie_address(arena, query, command, program, error))
         return false;
-    if (command->line)
+    if (command->line || landmark->is_pattern)
         return true;
     char real[PATH_MAX];
     if (query->file && realpath(program, real))
@@ -119,13 +132,16 @@ bool landmarks_check(struct landmarks *landmarks, const struct command *command,
     return true;
 }
 
-void landmarks_begin_run(struct landmarks *landmarks, const struct plan *plan, size_t run)
+void landmarks_begin_run(struct landmarks *landmarks, size_t function_set, const struct plan *plan,
+                         size_t run)
 {
     for (size_t i = 0; i < landmarks->count; i++) {
         struct landmark *landmark = &landmarks->items[i];
         landmark->found = landmark->reached = false;
-        landmark->problem = NULL;
-        landmark->is_watched = landmark->query.typed && !landmark->event;
+        landmark->problem = landmark->flaw = NULL;
+        landmark->is_watched =
+            landmark->query.typed && !landmark->event &&
+            (i < landmarks->first_function || landmark->function_set == function_set);
     }
     for (const struct plan_group *group = plan->groups; group < plan->groups + plan->group_count;
          group++)
@@ -150,15 +166,41 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
            a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
 
-static void note_caveats(struct notes *notes, const struct landmark *landmark,
+void landmark_share_code(struct landmarks *landmarks, struct landmark *landmark,
+                         struct strings others)
+{
+    if (others.count == 0)
+        return;
+    const char *names = strings_join(landmarks->arena, others, ", ");
+    landmark->doubt = arena_printf(landmarks->arena, "its code is also that of %s", names);
+    notes_add(landmarks->notes, "'%s' shares its code with %s, whose calls are counted too",
+              landmark->query.typed, names);
+}
+
+static void note_caveats(struct landmarks *landmarks, struct landmark *landmark,
                          const struct symbol_match *match)
 {
+    landmark->is_go |= match->is_go;
+    landmark->makes_contexts |= match->makes_contexts;
+    landmark_share_code(landmarks, landmark, match->sharers);
+    if (landmarks->are_simulated)
+        return;
     if (match->indirect)
-        notes_add(notes, "'%s' is an indirect function, whose code may serve other names too",
+        notes_add(landmarks->notes,
+                  "'%s' is an indirect function, whose code may serve other names too",
                   landmark->query.typed);
     if (landmark->event && match->count > 1)
-        notes_add(notes, "%s watches only %s, of %zu compiled copies", landmark->event->name,
-                  match->items[0].name, match->count);
+        notes_add(landmarks->notes, "%s watches only %s, of %zu compiled copies",
+                  landmark->event->name, match->items[0].name, match->count);
+}
+
+static enum symbol_result search(struct arena *arena, struct landmark *landmark, const char *path,
+                                 struct symbol_match *match, struct error *error)
+{
+    if (!landmark->is_pattern)
+        return symbol_find(arena, path, &landmark->query, match, error);
+    *match = symbol_find_all(arena, path, &landmark->query);
+    return match->count > 0 ? SYMBOL_FOUND : SYMBOL_ABSENT;
 }
 
 static struct file_answer *look_up(struct landmarks *landmarks, struct landmark *landmark,
@@ -171,15 +213,14 @@ static struct file_answer *look_up(struct landmarks *landmarks, struct landmark 
     struct file_answer *lookup = ARENA_PUSH(arena, landmark->lookups, landmark->lookup_count);
     struct error error;
     lookup->file = *file;
-    lookup->result =
-        symbol_find(arena, arena_strdup(arena, path), &landmark->query, &lookup->match, &error);
+    lookup->result = search(arena, landmark, arena_strdup(arena, path), &lookup->match, &error);
     if (lookup->result == SYMBOL_FOUND &&
         !check_entries(landmarks, landmark, &lookup->match, &error))
         lookup->result = SYMBOL_UNUSABLE;
     if (lookup->result == SYMBOL_UNUSABLE)
         lookup->problem = error_text(arena, &error);
-    else if (!landmarks->are_simulated)
-        note_caveats(landmarks->notes, landmark, &lookup->match);
+    else
+        note_caveats(landmarks, landmark, &lookup->match);
     return lookup;
 }
 
@@ -201,4 +242,19 @@ bool landmark_explain_miss(const struct landmark *landmark, struct error *error)
         return error_set(error, "%s", landmark->problem);
     return symbol_explain_absence(&landmark->query, "any program or library that the command ran",
                                   error);
+}
+
+void note_escaped_tasks(struct notes *notes, const char *function)
+{
+    notes_add(notes,
+              "'%s' started a thread or a program, whose work is left out; --function-children "
+              "counts it",
+              function);
+}
+
+bool landmark_is_private_to_loader(const struct landmark *landmark, const char *path)
+{
+    const struct symbol_query *query = &landmark->query;
+    return text_begins(basename(path), "ld-linux") && query->name && !query->file &&
+           !text_begins(query->name, "_dl_") && !text_begins(query->name, "__tls_");
 }

@@ -47,7 +47,7 @@ uint64_t machine_return_address(pid_t task, const struct hit *hit)
 
 size_t machine_return_spots(const struct frame *frame, struct spot *spots)
 {
-    spots[0] = (struct spot){frame->sp, .is_data = true};
+    spots[0] = (struct spot){frame->sp, sizeof frame->return_address};
     return 1;
 }
 
@@ -64,7 +64,13 @@ enum call_fate machine_call_fate(pid_t task, const struct frame *frame, const st
 
 struct stop_point machine_stop_point(pid_t task)
 {
-    return (struct stop_point){.pc = read_registers(task).rip};
+    struct user_regs_struct registers = read_registers(task);
+    return (struct stop_point){registers.rip, registers.rsp, false};
+}
+
+uint64_t machine_thread_pointer(pid_t task)
+{
+    return read_registers(task).fs_base;
 }
 
 #elif defined(__aarch64__)
@@ -110,15 +116,23 @@ enum call_fate machine_call_fate(pid_t task, const struct frame *frame, const st
     (void)task;
     if (hit->sp < frame->sp)
         return CALL_GOES_ON;
-    bool returned =
-        hit->sp == frame->sp && hit->pc == frame->return_address && hit->link == hit->pc;
+    /* retaa leaves a signature in the link register's high bits. */
+    bool returned = hit->sp == frame->sp && hit->pc == frame->return_address &&
+                    (uint32_t)hit->link == (uint32_t)hit->pc;
     return returned ? CALL_RETURNED : CALL_ABANDONED;
 }
 
 struct stop_point machine_stop_point(pid_t task)
 {
     struct user_regs_struct registers = read_registers(task);
-    return (struct stop_point){registers.pc, registers.pstate & PSTATE_SOFTWARE_STEP};
+    return (struct stop_point){registers.pc, registers.sp, registers.pstate & PSTATE_SOFTWARE_STEP};
+}
+
+uint64_t machine_thread_pointer(pid_t task)
+{
+    uint64_t pointer = 0;
+    ptrace(PTRACE_GETREGSET, task, (void *)NT_ARM_TLS, &(struct iovec){&pointer, sizeof pointer});
+    return pointer;
 }
 
 #else
@@ -158,6 +172,12 @@ struct stop_point machine_stop_point(pid_t task)
 {
     (void)task;
     return (struct stop_point){0};
+}
+
+uint64_t machine_thread_pointer(pid_t task)
+{
+    (void)task;
+    return 0;
 }
 
 #endif

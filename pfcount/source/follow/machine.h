@@ -12,10 +12,10 @@ struct hit {
     uint64_t link; /* Where the CPU has a link register. */
 };
 
-/* Where a trap fires: before the code at an address runs, or after the word there is touched. */
+/* Where a trap fires: before the code at an address runs, or when the data there is touched. */
 struct spot {
     uint64_t address;
-    bool is_data;
+    uint64_t data_length; /* 0 for code. */
 };
 
 /* A call under way. */
@@ -46,8 +46,9 @@ size_t machine_return_spots(const struct frame *frame, struct spot *spots);
 enum call_fate machine_call_fate(pid_t task, const struct frame *frame, const struct hit *hit);
 
 struct stop_point {
-    uint64_t pc;
+    uint64_t pc, sp;
     bool mid_step; /* The kernel is stepping the task over a trap, which PTRACE_CONT would undo. */
 };
 
 struct stop_point machine_stop_point(pid_t task);
+uint64_t machine_thread_pointer(pid_t task);

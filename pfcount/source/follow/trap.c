@@ -21,9 +21,9 @@ static struct perf_event_attr trap_attr(struct spot spot)
     return (struct perf_event_attr){
         .type = PERF_TYPE_BREAKPOINT,
         .size = sizeof(struct perf_event_attr),
-        .bp_type = spot.is_data ? HW_BREAKPOINT_RW : HW_BREAKPOINT_X,
+        .bp_type = spot.data_length ? HW_BREAKPOINT_RW : HW_BREAKPOINT_X,
         .bp_addr = spot.address,
-        .bp_len = sizeof(long),
+        .bp_len = spot.data_length ? spot.data_length : sizeof(long),
         .sample_period = 1,
         .sample_type = PERF_SAMPLE_REGS_USER,
         .sample_regs_user = machine_sampled_registers(),
@@ -68,7 +68,8 @@ static bool trap_open(struct trap *trap, pid_t task, struct spot spot, struct er
 
 bool trap_arm(struct trap *trap, pid_t task, struct spot spot, struct error *error)
 {
-    if (trap->armed && trap->spot.address == spot.address && trap->spot.is_data == spot.is_data)
+    if (trap->armed && trap->spot.address == spot.address &&
+        trap->spot.data_length == spot.data_length)
         return true;
     if (!trap->ring.header && !trap_open(trap, task, spot, error))
         return false;

@@ -12,7 +12,8 @@
 #include "pfcount/source/follow/machine.h"
 
 #define TRAP_SLOT_REMEDY                                                                           \
-    "count fewer mem: events, or use --split runs; with --function or a trigger, each trap takes " \
+    "count fewer functions or mem: events, or use --split runs; with --function or a trigger, "    \
+    "each trap takes "                                                                             \
     "a slot too"
 
 /* A zeroed trap is closed. */

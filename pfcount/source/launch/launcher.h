@@ -48,6 +48,7 @@ struct wait_hooks {
     bool after_exec; /* Hold the first `wake` back until the child's exec is done. */
     const struct pollfd *fds;
     size_t fd_count;
+    const struct pollfd *channel; /* One more. */
     /*
      * Called at the start, and then when a descriptor is ready or the time that it returned has
      * come. Times are nanoseconds since the release. It may return WAKE_NEVER or WAIT_DONE.
@@ -55,6 +56,7 @@ struct wait_hooks {
     uint64_t (*wake)(void *context, uint64_t elapsed);
     /* Sees each wait status first, those of followed tasks too; true if it has dealt with it. */
     bool (*task_changed)(void *context, pid_t task, int status);
+    const size_t *followed; /* The number of those tasks. */
 };
 #define WAKE_NEVER UINT64_MAX
 #define WAIT_DONE (UINT64_MAX - 1)
@@ -62,6 +64,9 @@ struct wait_hooks {
 /* Releases the child and waits for it, obeying --wait-all and --session-timeout. */
 bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outcome *outcome,
                 struct error *error);
+
+/* Says that a followed task is about to stop. */
+void launcher_expect(struct launcher *launcher, pid_t task);
 
 /* Runs --prepare, which gets none of the input that is kept for the runs. */
 bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error);

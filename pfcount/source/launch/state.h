@@ -8,6 +8,10 @@
 #include "pfcount/source/launch/launcher.h"
 #include "pfcount/source/launch/stub.h"
 
+enum {
+    EXPECTED_TASKS = 6
+};
+
 struct launcher {
     struct arena *arena;
     const struct job *job;
@@ -25,6 +29,7 @@ struct launcher {
     const char *found_name; /* The last answer of program_locate, which repeats need again. */
     const char *found_program;
     int obstacle;
+    pid_t expected[EXPECTED_TASKS]; /* The latest first. */
     struct family family;
     struct input input;
     struct stub stub;

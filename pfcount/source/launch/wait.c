@@ -14,16 +14,22 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "pfcount/source/launch/state.h"
+#include "pfcount/source/launch/suspension.h"
 
 /* How long the orphans of a command that was told to stop get to follow it. */
 #define ORPHAN_GRACE NS_PER_SECOND
 
+/* The kernel looks at every followed task in a wait for any, so such sweeps are spaced out. */
+#define SWEEP_PAUSE_PER_TASK UINT64_C(500)
+
 enum {
-    STATUSES_AT_ONCE = 256
+    STATUSES_AT_ONCE = 256,
+    FEW_TASKS = 64,
 };
 enum {
     SIGNAL_SLOT,
     INPUT_SLOT,
+    CHANNEL_SLOT,
     HOOK_SLOTS
 };
 
@@ -43,6 +49,8 @@ struct waiter {
     int stop_signal;        /* What the command was told to stop with, or 0. */
     /* Nanoseconds since the release. */
     uint64_t next_wake, timeout, grace_end;
+    uint64_t last_sweep, next_sweep;
+    struct suspension suspension;
 };
 
 static uint64_t elapsed(const struct waiter *waiter)
@@ -85,6 +93,9 @@ static void take_status(struct waiter *waiter, pid_t pid, int status, const stru
     const struct relatives *strangers = &waiter->launcher->family.strangers;
     struct outcome *outcome = waiter->outcome;
     bool is_command = waiter->command_running && pid == waiter->child->pid;
+    if (hooks->task_changed && WIFSTOPPED(status))
+        launcher_expect(waiter->launcher, pid);
+    suspension_see(&waiter->suspension, is_command, status);
     if ((hooks->task_changed && hooks->task_changed(hooks->context, pid, status)) ||
         WIFSTOPPED(status) || (hooks->task_changed && !was_own_child(waiter) && !is_command) ||
         relatives_have(strangers, pid))
@@ -101,19 +112,58 @@ static void take_status(struct waiter *waiter, pid_t pid, int status, const stru
         outcome->real_time = elapsed(waiter);
 }
 
-/* Followed tasks can keep this busy for ever, so it gives signals and timers their turn. */
-static void reap(struct waiter *waiter)
+void launcher_expect(struct launcher *launcher, pid_t task)
 {
-    for (int turn = 0; turn < STATUSES_AT_ONCE; turn++) {
-        struct rusage usage;
-        int status = 0;
-        pid_t pid = wait4(-1, &status, WNOHANG, &usage);
-        waiter->has_children = pid >= 0;
-        if (pid <= 0)
-            return;
+    size_t place = 0;
+    while (place < EXPECTED_TASKS - 1 && launcher->expected[place] != task)
+        place++;
+    memmove(launcher->expected + 1, launcher->expected, place * sizeof task);
+    launcher->expected[0] = task;
+}
+
+static pid_t reap_one(struct waiter *waiter, pid_t which)
+{
+    struct rusage usage;
+    int status = 0;
+    pid_t pid = wait4(which, &status, WNOHANG, &usage);
+    if (pid > 0)
         take_status(waiter, pid, status, &usage);
+    return pid;
+}
+
+/* Followed tasks can keep this busy for ever, so it gives signals and timers their turn. */
+static void sweep(struct waiter *waiter)
+{
+    waiter->next_sweep = WAKE_NEVER;
+    for (int turn = 0; turn < STATUSES_AT_ONCE; turn++) {
+        pid_t pid = reap_one(waiter, -1);
+        waiter->has_children = pid >= 0;
+        if (pid <= 0) {
+            waiter->last_sweep = elapsed(waiter);
+            return;
+        }
     }
-    raise(SIGCHLD);
+    waiter->next_sweep = 0;
+}
+
+/* Signals merge, so `sender` may not be the only one. It is most often one that stopped lately. */
+static void reap(struct waiter *waiter, pid_t sender)
+{
+    size_t followed = waiter->hooks.followed ? *waiter->hooks.followed : 0;
+    if (followed <= FEW_TASKS) {
+        sweep(waiter);
+        return;
+    }
+    pid_t expected[EXPECTED_TASKS];
+    memcpy(expected, waiter->launcher->expected, sizeof expected);
+    if (sender > 0)
+        reap_one(waiter, sender);
+    for (size_t i = 0; i < EXPECTED_TASKS; i++)
+        if (expected[i] > 0 && expected[i] != sender)
+            reap_one(waiter, expected[i]);
+    waiter->has_children = true;
+    waiter->next_sweep =
+        MIN(waiter->next_sweep, waiter->last_sweep + followed * SWEEP_PAUSE_PER_TASK);
 }
 
 /* A blocked signal is queued even if it is ignored, as under nohup. */
@@ -147,8 +197,9 @@ int launcher_interrupted(struct launcher *launcher)
 static void take_signal(struct waiter *waiter, const siginfo_t *signal)
 {
     if (signal->si_signo == SIGCHLD)
-        reap(waiter);
-    if (!is_for_us(waiter->launcher, signal->si_signo))
+        reap(waiter, signal->si_pid);
+    if (suspension_take(&waiter->suspension, signal->si_signo) ||
+        !is_for_us(waiter->launcher, signal->si_signo))
         return;
     /* The orphans of a --prepare that is stopped must be stopped too. */
     if (waiter->launcher->preparing && asks_to_stop(signal->si_signo))
@@ -181,6 +232,8 @@ static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit
         launcher->signal_fd = signalfd(-1, &launcher->awaited, SFD_CLOEXEC);
     waiter->slots[SIGNAL_SLOT] = (struct pollfd){.fd = launcher->signal_fd, .events = POLLIN};
     waiter->slots[INPUT_SLOT] = input_wanted(&launcher->input);
+    waiter->slots[CHANNEL_SLOT] =
+        waiter->hooks.channel ? *waiter->hooks.channel : (struct pollfd){.fd = -1};
     for (size_t i = 0; i < hook_fds; i++)
         waiter->slots[HOOK_SLOTS + i] = waiter->hooks.fds[i];
     /* Out of descriptors, signals are looked for from time to time. */
@@ -188,8 +241,8 @@ static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit
     ppoll(waiter->slots, HOOK_SLOTS + hook_fds, launcher->signal_fd < 0 ? &soon : limit, NULL);
     if (waiter->slots[INPUT_SLOT].revents && !input_relay(&launcher->input, waiter->error))
         waiter->failed = true;
-    for (size_t i = 0; i < hook_fds; i++)
-        if (waiter->slots[HOOK_SLOTS + i].revents)
+    for (size_t i = CHANNEL_SLOT; i < HOOK_SLOTS + hook_fds; i++)
+        if (waiter->slots[i].revents)
             return true;
     return false;
 }
@@ -197,11 +250,13 @@ static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit
 static void wait_once(struct waiter *waiter)
 {
     uint64_t deadline = MIN(waiter->next_wake, MIN(waiter->timeout, waiter->grace_end));
+    deadline = MIN(deadline, MIN(waiter->next_sweep,
+                                 suspension_due(&waiter->suspension, waiter->child->started)));
     uint64_t left = deadline - MIN(deadline, elapsed(waiter));
     struct timespec time_left = {(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
     const struct timespec *limit = deadline >= WAIT_DONE ? NULL : &time_left;
     bool ready = false;
-    if (waiter->hooks.fd_count > 0 || waiter->launcher->input.relay >= 0) {
+    if (waiter->hooks.fd_count > 0 || waiter->hooks.channel || waiter->launcher->input.relay >= 0) {
         ready = poll_descriptors(waiter, limit);
         time_left = (struct timespec){0};
         limit = &time_left;
@@ -210,6 +265,10 @@ static void wait_once(struct waiter *waiter)
     if (sigtimedwait(&waiter->launcher->awaited, &signal, limit) > 0)
         take_signal(waiter, &signal);
     uint64_t now = elapsed(waiter);
+    if (now >= waiter->next_sweep)
+        sweep(waiter);
+    if (now >= suspension_due(&waiter->suspension, waiter->child->started))
+        suspension_stop(&waiter->suspension);
     if (now >= waiter->timeout)
         time_out(waiter);
     if (waiter->hooks.wake && (ready || now >= waiter->next_wake))
@@ -326,12 +385,16 @@ bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outc
         .next_wake = WAKE_NEVER,
         .timeout = WAKE_NEVER,
         .grace_end = WAKE_NEVER,
+        .next_sweep = WAKE_NEVER,
     };
     *outcome = (struct outcome){0};
     waiter.slots = ARENA_NEW(&waiter.arena, struct pollfd, HOOK_SLOTS + waiter.hooks.fd_count);
+    if (waiter.hooks.task_changed)
+        suspension_begin(&waiter.suspension, child->launcher);
     release(&waiter);
     while (goes_on(&waiter))
         wait_once(&waiter);
+    suspension_end(&waiter.suspension);
     arena_release(&waiter.arena);
     input_end_run(&child->launcher->input);
     outcome->interrupted_by = child->launcher->interrupted_by;

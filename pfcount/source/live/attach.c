@@ -25,6 +25,7 @@
 
 struct thread {
     pid_t pid, tid;
+    const struct image *image;
     uint64_t cpu_time;
 };
 
@@ -82,7 +83,8 @@ static bool list_threads(struct attachment *attachment, struct threads *threads,
         if (!folder_list(arena, folder, &tids) && errno != ENOENT)
             return error_set(error, "cannot read %s: %s", folder, strerror(errno));
         for (size_t j = 0; j < tids.count; j++) {
-            struct thread thread = {attachment->pids[i], (pid_t)strtol(tids.items[j], NULL, 10), 0};
+            struct thread thread = {attachment->pids[i], (pid_t)strtol(tids.items[j], NULL, 10),
+                                    attachment->images[i], 0};
             if (!job->scope.first_task_only || was_named(job->pids, thread.tid))
                 *ARENA_PUSH(arena, threads->items, threads->count) = thread;
         }
@@ -102,18 +104,43 @@ static struct account *account_for(struct attachment *attachment, const struct t
     return ledger_add_task(attachment->ledger, point);
 }
 
+struct aiming {
+    const struct landmarks *landmarks;
+    const struct image *image;
+};
+
+static bool locate_symbol(const void *context, const struct event *event, struct encoding *encoding)
+{
+    const struct aiming *aiming = context;
+    return image_aim(aiming->image, aiming->landmarks, event, encoding);
+}
+
+static int open_exec_clock(const struct attachment *attachment, struct target target)
+{
+    struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
+    attr.inherit = target.inherits;
+    attr.disabled = attr.enable_on_exec = 1;
+    return landmarks_have_events(attachment->landmarks)
+               ? perf_open_raising(&attr, target.task, -1, -1)
+               : -1;
+}
+
 static bool open_threads(struct attachment *attachment, struct threads threads, struct error *error)
 {
     attachment->meters = ARENA_NEW(&attachment->arena, struct meter, threads.count);
+    attachment->exec_clocks = ARENA_NEW(&attachment->arena, int, threads.count);
     for (const struct thread *thread = threads.items; thread < threads.items + threads.count;
          thread++) {
         struct meter *meter = &attachment->meters[attachment->meter_count];
         struct target target = {.task = thread->tid,
                                 .cpu = -1,
-                                .inherits = !attachment->source->job->scope.first_task_only};
+                                .inherits = !attachment->source->job->scope.first_task_only,
+                                .locate = locate_symbol,
+                                .context = &(struct aiming){attachment->landmarks, thread->image}};
         if (meter_open(meter, attachment->ledger, target, NULL, error)) {
-            meter->account = account_for(attachment, thread);
-            attachment->meter_count++;
+            meter_move(meter, account_for(attachment, thread));
+            attachment->exec_clocks[attachment->meter_count++] =
+                open_exec_clock(attachment, target);
         } else if (meter->open_errno != ESRCH) {
             return false;
         }
@@ -172,9 +199,54 @@ static bool are_all_threads(struct attachment *attachment, struct threads listed
 
 static void detach(struct attachment *attachment)
 {
-    while (attachment->meter_count > 0)
+    while (attachment->meter_count > 0) {
         meter_close(&attachment->meters[--attachment->meter_count]);
+        file_close(&attachment->exec_clocks[attachment->meter_count]);
+    }
     arena_release(&attachment->arena);
+}
+
+/* A followed thread reports those that it makes, so this is whole once two listings add none. */
+static bool follow_threads(struct attachment *attachment, struct error *error)
+{
+    struct follower *follower = attachment->follower;
+    for (int quiet = 0; quiet < 2; quiet++) {
+        struct threads threads = {0};
+        size_t known = follower->task_count;
+        if (!list_threads(attachment, &threads, error))
+            return false;
+        for (size_t i = 0; i < threads.count; i++)
+            if (!follower_attach(follower, threads.items[i].pid, threads.items[i].tid,
+                                 threads.items[i].image, error))
+                return false;
+        quiet = follower->task_count > known ? -1 : quiet;
+        arena_release(&attachment->arena);
+    }
+    return follower->task_count > 0 || error_set(error, "the process has already ended");
+}
+
+static bool load_images(struct attachment *attachment, struct error *error)
+{
+    const struct source *source = attachment->source;
+    struct landmarks *landmarks = attachment->landmarks;
+    for (size_t i = 0; i < attachment->count; i++) {
+        pid_t pid = attachment->pids[i];
+        struct image *image = attachment->images[i] = image_new(landmarks, NULL);
+        image->is_left_out =
+            scope_picks_programs(&source->job->scope) &&
+            !programs_choose(source->programs, image_program_name(attachment->ledger->arena, pid));
+        if (landmarks_any(landmarks) && !image->is_left_out &&
+            !image_attach(image, landmarks, pid, error))
+            return error_context(error, "process %d", pid);
+    }
+    for (size_t i = 0; !scope_picks_programs(&source->job->scope) && i < landmarks->count; i++) {
+        const struct landmark *landmark = &landmarks->items[i];
+        if (landmark->is_watched && !landmark->found)
+            return landmark->problem ? error_set(error, "%s", landmark->problem)
+                                     : symbol_explain_absence(&landmark->query,
+                                                              "what the process has loaded", error);
+    }
+    return true;
 }
 
 static bool try_attach(struct attachment *attachment, bool *is_whole, struct error *error)
@@ -199,11 +271,16 @@ bool attach(struct attachment *attachment, struct error *error)
     struct pids named = attachment->source->job->pids;
     attachment->exits = ARENA_NEW(attachment->ledger->arena, struct pollfd, named.count);
     attachment->pids = ARENA_NEW(attachment->ledger->arena, pid_t, named.count);
+    attachment->images = ARENA_NEW(attachment->ledger->arena, struct image *, named.count);
     /* Reading /proc needs descriptors too, after the counters have taken theirs. */
     file_limit_raise();
     for (size_t i = 0; i < named.count; i++)
         if (!add_process(attachment, named.items[i], error))
             return false;
+    if (!load_images(attachment, error))
+        return false;
+    if (attachment->follower)
+        return follow_threads(attachment, error);
     attachment->watches = ARENA_NEW(attachment->ledger->arena, struct exec_watch, named.count);
     for (size_t i = 0; i < attachment->count; i++)
         exec_watch_open(&attachment->watches[i], attachment->pids[i]);
@@ -230,9 +307,24 @@ bool attachment_has_ended(struct attachment *attachment)
     return all_ended;
 }
 
+static bool has_seen_exec(const struct attachment *attachment)
+{
+    struct count clock = {0};
+    for (size_t i = 0; i < attachment->meter_count && clock.enabled == 0; i++)
+        if (attachment->exec_clocks[i] >= 0)
+            perf_read(attachment->exec_clocks[i], &clock);
+    return clock.enabled > 0;
+}
+
 void attachment_check(struct attachment *attachment)
 {
-    for (size_t i = 0; i < attachment->count; i++) {
+    struct landmarks *landmarks = attachment->landmarks;
+    bool has_run_others = has_seen_exec(attachment);
+    for (size_t i = FIRST_EVENT_LANDMARK; has_run_others && i < landmarks->first_function; i++)
+        landmarks->items[i].flaw = "a task ran a program in which it was not watched";
+    for (size_t i = 0; landmarks_any(landmarks) && i < attachment->count; i++)
+        image_check_attached(attachment->images[i], landmarks, attachment->pids[i]);
+    for (size_t i = 0; attachment->watches && i < attachment->count; i++) {
         const char *flaw = exec_watch_finding(&attachment->watches[i], attachment->source->notes);
         if (flaw)
             attachment->ledger->total->flaw = flaw;
@@ -244,6 +336,8 @@ void attachment_close(struct attachment *attachment)
     detach(attachment);
     for (size_t i = 0; attachment->watches && i < attachment->count; i++)
         exec_watch_close(&attachment->watches[i]);
-    for (size_t i = 0; i < attachment->count; i++)
+    for (size_t i = 0; i < attachment->count; i++) {
         file_close(&attachment->exits[i].fd);
+        image_free(attachment->images[i]);
+    }
 }

@@ -10,7 +10,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "base/host_file.h"
+#include "pfcount/source/follow/mappings.h"
 #include "pfcount/symbols/elf_file.h"
 
 /*
@@ -124,12 +124,8 @@ void blind_in_program(const struct source *source, const struct roster *roster, 
 static bool may_map(pid_t pid, uint64_t address)
 {
     struct arena scratch = {0};
-    char *line = process_read(&scratch, "/proc/%d/maps", pid);
-    bool may = !line || !*line;
-    for (; !may && line; line = strchr(line, '\n')) {
-        uint64_t start = strtoull(line, &line, 16);
-        may = *line == '-' && address >= start && address < strtoull(line + 1, NULL, 16);
-    }
+    struct mappings mappings = mappings_read(&scratch, pid);
+    bool may = mappings.count == 0 || mappings_find(mappings, address);
     arena_release(&scratch);
     return may;
 }
@@ -143,7 +139,7 @@ void blind_in_processes(const struct source *source, const struct roster *roster
             if (!may_map(pids.items[j], event->encodings->config1))
                 notes_add(source->notes,
                           "process %d has nothing mapped at the address of %s; in a "
-                          "position-independent program, add the start from /proc/%d/maps",
-                          pids.items[j], event->name, pids.items[j]);
+                          "position-independent program, use mem:SYMBOL",
+                          pids.items[j], event->name);
     }
 }

@@ -1,9 +1,6 @@
 /* Counting through perf_event: the events, their plan and their targets. */
 #include "pfcount/source/live/live.h"
 
-#include <sys/param.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "base/file_limit.h"
 #include "pfcount/perf/diagnosis.h"
@@ -12,8 +9,10 @@
 #include "pfcount/plan/fit.h"
 #include "pfcount/source/follow/trap.h"
 #include "pfcount/source/live/exits.h"
+#include "pfcount/source/live/markers.h"
 #include "pfcount/source/live/session.h"
 #include "pfcount/source/live/split_runs.h"
+#include "pfcount/source/live/stand_ins.h"
 
 struct live *live_state(const struct source *source)
 {
@@ -25,6 +24,11 @@ bool live_follows_tasks(const struct live *live)
     return live->reach == REACH_SYMBOLS || live->reach == REACH_FOLLOW;
 }
 
+size_t live_run_count(const struct live *live)
+{
+    return live->function_sets * live->plan.run_count;
+}
+
 static bool find_landmarks(struct source *source, struct live *live, struct error *error)
 {
     const struct job *job = source->job;
@@ -33,10 +37,17 @@ static bool find_landmarks(struct source *source, struct live *live, struct erro
     if (!landmarks_any(&live->landmarks))
         return true;
     if (machine_sampled_registers() == 0) {
-        error_set(error, "--function, code triggers and mem:SYMBOL work only on x86-64 and arm64");
+        error_set(error, "--function, the triggers and mem:SYMBOL work only on x86-64 and arm64");
         return error_remedy(error, "count the whole command, or give mem: an address");
     }
-    for (size_t i = 0; i < job->cases.count; i++)
+    for (size_t i = 0; i < live->landmarks.count; i++) {
+        if (!live->landmarks.items[i].is_pattern)
+            continue;
+        error_set(error, "'%s' is a pattern, and each function takes a debug register",
+                  live->landmarks.items[i].query.typed);
+        return error_remedy(error, "give --function for each name, or use --simulate");
+    }
+    for (size_t i = 0; job->scope.target == TARGET_COMMAND && i < job->cases.count; i++)
         if (!landmarks_check(&live->landmarks, &job->cases.items[i], error))
             return false;
     return true;
@@ -124,56 +135,27 @@ static bool fit_at_once(void *context, struct strings inputs)
     return fits_at_once(&planner, all, &why);
 }
 
-/* Spots like those that a task's traps will take. Nothing is mapped so low, so they never fire. */
-static size_t trap_spots(const struct landmarks *landmarks, const struct triggers *triggers,
-                         struct spot *spots)
-{
-    const struct frame frame = {.sp = 64, .return_address = 64};
-    size_t count = triggers->function ? machine_return_spots(&frame, spots) : 0;
-    size_t entries = MAX(landmarks->items[LANDMARK_START].most_entries,
-                         landmarks->items[LANDMARK_STOP].most_entries);
-    while (count < MAX(entries, 1))
-        spots[count++] = (struct spot){.address = frame.return_address};
-    return count;
-}
-
-static bool has_room_for_breakpoints(struct arena *arena, struct roster *roster,
-                                     struct error *error)
-{
-    for (size_t i = 0; i < roster->named_count; i++) {
-        struct event *event = &roster->events.items[i];
-        if (event->kind == EVENT_BREAKPOINT && roster->entries[i].method == METHOD_COUNTER &&
-            event_probe(arena, event, error) != QUALITY_EXACT)
-            return error_context(error, "cannot count %s beside the traps", event->name);
-    }
-    return true;
-}
-
 /* The kernel is asked what fits while pfcount holds as many debug registers as the traps will. */
 static bool plan_beside_traps(struct source *source, struct live *live, struct error *error)
 {
-    struct spot spots[MAX_ENTRIES];
-    struct trap traps[MAX_ENTRIES] = {0};
-    size_t count = trap_spots(&live->landmarks, &source->job->scope.triggers, spots);
-    bool planned = true;
-    for (size_t i = 0; i < count && planned; i++)
-        planned = trap_arm(&traps[i], getpid(), spots[i], error);
-    planned = planned && has_room_for_breakpoints(source->arena, &live->roster, error) &&
-              make_plan(source, live, error);
-    for (size_t i = 0; i < count; i++)
-        trap_close(&traps[i]);
+    struct stand_ins stand_ins = {0};
+    bool planned =
+        stand_ins_hold(&stand_ins, source, live, error) && make_plan(source, live, error);
+    stand_ins_release(&stand_ins);
     return planned;
 }
 
 static bool plan_counters(struct source *source, struct live *live, struct error *error)
 {
-    if (!triggers_any(&source->job->scope.triggers)) {
+    const struct scope *scope = &source->job->scope;
+    live->function_sets = 1;
+    if (!triggers_any(&scope->triggers) && !scope->has_markers) {
         /* Symbols that take turns leave no slot free for the trap that waits for libraries. */
         return make_plan(source, live, error) &&
                (live->plan.turn_count <= 1 || !landmarks_any(&live->landmarks) ||
                 plan_beside_traps(source, live, error));
     }
-    if (!plan_beside_traps(source, live, error))
+    if (!(scope->has_markers ? make_plan : plan_beside_traps)(source, live, error))
         return false;
     if (live->plan.turn_count <= 1)
         return true;
@@ -186,21 +168,23 @@ static bool plan_counters(struct source *source, struct live *live, struct error
 static enum reach choose_reach(const struct job *job, const struct live *live)
 {
     bool has_symbols = landmarks_any(&live->landmarks);
+    if (triggers_any(&job->scope.triggers) || scope_picks_programs(&job->scope))
+        return REACH_FOLLOW;
     if (job->scope.target != TARGET_COMMAND)
         return REACH_NONE;
-    if (triggers_any(&job->scope.triggers))
-        return REACH_FOLLOW;
+    if (job->scope.has_markers)
+        return REACH_MARKERS;
     if (!job->by_task)
         return has_symbols ? REACH_SYMBOLS : REACH_INHERIT;
     bool records_will_do = !has_symbols && !job->interval && !job->scope.start_delay &&
-                           live->plan.turn_count <= 1 && exits_are_reported();
+                           !job->control && live->plan.turn_count <= 1 && exits_are_reported();
     return records_will_do ? REACH_EXITS : REACH_FOLLOW;
 }
 
 /* The first per-task event after a pause costs the kernel up to 20 ms; an open one stops that. */
 static void keep_warm(const struct job *job, struct live *live)
 {
-    if (job->schedule.repeat > 1 || job->cases.count > 1 || live->plan.run_count > 1)
+    if (job->schedule.repeat > 1 || job->cases.count > 1 || live_run_count(live) > 1)
         live->keep_warm_fd = probe_counter(false, &dummy_event, dummy_event.encodings, NULL, -1);
 }
 
@@ -220,14 +204,16 @@ static bool live_open(struct source *source, struct error *error)
     live->reach = choose_reach(job, live);
     if (live->roster.foreign_model)
         return true;
-    if (job->by_task && job->scope.target == TARGET_PROCESSES && !job->scope.first_task_only)
+    if (job->by_task && live->reach == REACH_NONE && !job->scope.first_task_only)
         notes_add(source->notes, "a task born after the attach is in the row of its creator");
     /* Reading /proc needs descriptors too, after the counters have taken theirs. */
     if (live_follows_tasks(live))
         file_limit_raise();
     keep_warm(job, live);
     return targets_of_cpus(source->arena, &job->scope, &live->plan, &live->cpus, error) &&
-           (!landmarks_any(&live->landmarks) || guard_start(&live->guard, error));
+           (live->reach != REACH_MARKERS || markers_prepare(source, live, error)) &&
+           (!landmarks_any(&live->landmarks) || !live_follows_tasks(live) ||
+            guard_start(&live->guard, error));
 }
 
 bool live_rehearse(const struct source *source, struct error *error)
@@ -236,7 +222,7 @@ bool live_rehearse(const struct source *source, struct error *error)
     if (live->roster.foreign_model)
         notes_add(source->notes, "this plan is for %s, and cannot be run on this CPU",
                   live->roster.foreign_model);
-    for (size_t run = 0; !live->roster.foreign_model && run < live->plan.run_count; run++)
+    for (size_t run = 0; !live->roster.foreign_model && run < live_run_count(live); run++)
         if (!session_rehearse(source, run, error))
             return false;
     return true;
@@ -262,7 +248,7 @@ static void note_watchdog(const struct source *source, const struct batch *batch
 static bool live_run(struct source *source, const struct command *command, struct batch *batch,
                      struct outcome *outcome, struct error *error)
 {
-    if (!(live_state(source)->plan.run_count > 1
+    if (!(live_run_count(live_state(source)) > 1
               ? split_runs_count(source, command, batch, outcome, error)
               : session_run(source, command, 0, batch, outcome, error)))
         return false;
@@ -281,8 +267,8 @@ static void live_close(struct source *source)
 const struct source_ops live_source = {
     .name = "live",
     .abilities = CAN_CHOOSE_EVENTS | CAN_RUN_COMMANDS | CAN_PLAN | CAN_COUNT_CPUS | CAN_ATTACH |
-                 CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_COUNT_FUNCTION |
-                 CAN_TRIGGER | CAN_LEAVE_OUT_TASKS | CAN_GO_TOP_DOWN,
+                 CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_CONFINE |
+                 CAN_WATCH_DATA | CAN_LEAVE_OUT_TASKS | CAN_GO_TOP_DOWN,
     .open = live_open,
     .run = live_run,
     .close = live_close,

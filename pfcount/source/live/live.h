@@ -6,12 +6,13 @@
 #include "pfcount/source/live/cpus.h"
 #include "pfcount/source/live/roster.h"
 
-/* How the counters get to a launched command's tasks. */
+/* How the counters get to the tasks. */
 enum reach {
     REACH_NONE,    /* They are on whole CPUs, or on running processes. */
     REACH_INHERIT, /* The kernel hands them down, and sums them. */
     REACH_EXITS,   /* It also reports each task's share when that ends. */
     REACH_SYMBOLS, /* Inherited, but pfcount follows the tasks to open those at symbols. */
+    REACH_MARKERS, /* Each thread opens them itself, at its first marker. */
     REACH_FOLLOW,  /* pfcount follows the tasks, and opens all counters on each. */
 };
 
@@ -23,6 +24,8 @@ struct live {
     struct targets cpus;
     enum reach reach;
     struct landmarks landmarks;
+    size_t function_sets; /* Each has the plan's runs to itself. */
+    bool fits_one_group;  /* The events of the core do, for the markers. */
     struct guard guard;
     int keep_warm_fd;
 };
@@ -31,6 +34,7 @@ struct live {
 struct live *live_state(const struct source *source);
 
 bool live_follows_tasks(const struct live *live);
+size_t live_run_count(const struct live *live);
 
 /* Sets up each run of the plan as far as the release of the command, and takes it down again. */
 bool live_rehearse(const struct source *source, struct error *error);

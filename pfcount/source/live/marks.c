@@ -8,6 +8,7 @@
 struct marker {
     const struct job *job;
     const struct live *live;
+    const struct measure *calls;
     const struct ledger *ledger;
     bool is_interval;
     struct batch *batch;
@@ -30,6 +31,12 @@ static bool sees_traps(const struct event *event)
     }
 }
 
+/* The markers take their own share off a steady event, but the kernel's work is not steady. */
+static bool sees_markers(const struct event *event)
+{
+    return sees_traps(event) && !event_is_software(event, PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
 /* A followed task is counted from its first stop to its last, and the kernel works beyond both. */
 static bool sees_birth_or_exit(const struct event *event)
 {
@@ -37,16 +44,22 @@ static bool sees_birth_or_exit(const struct event *event)
                                            : sees_traps(event);
 }
 
-static bool is_missing(const struct landmarks *landmarks, size_t index)
+static void mark_by_landmark(const struct landmarks *landmarks, size_t index,
+                             struct reading *reading)
 {
-    return landmarks->items[index].is_watched && !landmarks->items[index].found;
+    const struct landmark *landmark = &landmarks->items[index];
+    if (landmark->doubt)
+        reading_weaken(reading, QUALITY_APPROXIMATE, landmark->doubt);
+    if (landmark->flaw)
+        reading_weaken(reading, QUALITY_PARTIAL, landmark->flaw);
+    if (landmark->is_watched && !landmark->found)
+        reading_weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
 }
 
 static void mark_followed(const struct marker *marker, const struct account *account,
                           const struct plan_group *group, const struct event *event,
                           struct reading *reading)
 {
-    const struct landmarks *landmarks = &marker->live->landmarks;
     bool is_triggered = triggers_any(&marker->job->scope.triggers);
     bool is_per_task = marker->live->reach == REACH_FOLLOW || group->needs_symbols;
     if (event_is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES)) {
@@ -59,8 +72,6 @@ static void mark_followed(const struct marker *marker, const struct account *acc
     }
     if (account->late)
         reading_weaken(reading, QUALITY_APPROXIMATE, "a trap came late");
-    if (event->symbol && is_missing(landmarks, landmarks_index_of(landmarks, event)))
-        reading_weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
 }
 
 static void mark_tasks(const struct marker *marker, const struct account *account,
@@ -72,8 +83,11 @@ static void mark_tasks(const struct marker *marker, const struct account *accoun
                        "a task could not be followed");
     if (account->flaw || total->flaw)
         reading_weaken(reading, QUALITY_PARTIAL, account->flaw ? account->flaw : total->flaw);
-    if (is_missing(&marker->live->landmarks, LANDMARK_START))
-        reading_weaken(reading, QUALITY_NOT_COUNTED, "symbol not found");
+    if (account->doubt)
+        reading_weaken(reading, QUALITY_APPROXIMATE, account->doubt);
+    mark_by_landmark(&marker->live->landmarks, account->landmark, reading);
+    if (marker->live->landmarks.items[LANDMARK_STOP].found)
+        mark_by_landmark(&marker->live->landmarks, LANDMARK_STOP, reading);
 }
 
 static struct reading *begin_reading(const struct marker *marker, const struct account *account,
@@ -102,6 +116,7 @@ static void read_event(const struct marker *marker, struct account *account,
                        const struct plan_group *group, const struct event *event)
 {
     size_t index = ledger_event_index(marker->ledger, event);
+    const struct landmarks *landmarks = &marker->live->landmarks;
     const size_t *first_slots = marker->ledger->first_slots;
     unsigned boxes_used = 0;
     for (size_t i = first_slots[index]; i < first_slots[index + 1]; i++)
@@ -116,7 +131,11 @@ static void read_event(const struct marker *marker, struct account *account,
             reading->boxes_used = boxes_used;
         } else if (live_follows_tasks(marker->live)) {
             mark_followed(marker, account, group, event, reading);
+        } else if (marker->live->reach == REACH_MARKERS && sees_markers(event)) {
+            reading_weaken(reading, QUALITY_APPROXIMATE, "includes the markers");
         }
+        if (event->symbol)
+            mark_by_landmark(landmarks, landmarks_index_of(landmarks, event), reading);
         if (event->doubt)
             reading_weaken(reading, QUALITY_APPROXIMATE, event->doubt);
         if (slot->has_strayed)
@@ -131,14 +150,13 @@ static void read_event(const struct marker *marker, struct account *account,
 static void read_account(const struct marker *marker, struct account *account)
 {
     const struct plan *plan = &marker->live->plan;
-    const struct measure *calls = marker->live->roster.calls;
     for (const struct plan_group *group = plan->groups; group < plan->groups + plan->group_count;
          group++)
         for (size_t i = 0; i < group->members.count; i++)
             read_event(marker, account, group, group->members.items[i]);
-    if (calls && account->is_of_tasks)
+    if (marker->calls && account->is_of_tasks && !marker->job->control)
         finish_reading(marker, account, &account->calls,
-                       begin_reading(marker, account, calls->index, &account->calls));
+                       begin_reading(marker, account, marker->calls->index, &account->calls));
 }
 
 static bool has_task_accounts(const struct accounts *accounts)
@@ -151,7 +169,7 @@ static bool has_task_accounts(const struct accounts *accounts)
 
 void marks_read_run(const struct source *source, struct ledger *ledger, struct batch *batch)
 {
-    struct marker marker = {source->job, live_state(source), ledger, false, batch};
+    struct marker marker = {source->job, live_state(source), source->calls, ledger, false, batch};
     if (source->job->scope.target != TARGET_CPUS && !has_task_accounts(&ledger->accounts))
         read_account(&marker, ledger->total);
     for (size_t i = 0; i < ledger->accounts.count; i++)
@@ -161,9 +179,10 @@ void marks_read_run(const struct source *source, struct ledger *ledger, struct b
 void marks_read_interval(const struct source *source, struct ledger *ledger,
                          struct unreported *unreported, struct batch *batch)
 {
-    struct marker marker = {source->job, live_state(source), ledger, true, batch};
+    struct marker marker = {source->job, live_state(source), source->calls, ledger, true, batch};
     struct accounts *accounts = &unreported->accounts;
-    if (source->job->scope.target != TARGET_CPUS && !source->job->by_task)
+    if (source->job->scope.target != TARGET_CPUS && !source->job->by_task &&
+        !triggers_name_rows(&source->job->scope.triggers))
         read_account(&marker, ledger->total);
     while (unreported->seen < ledger->accounts.count)
         *ARENA_PUSH(ledger->arena, accounts->items, accounts->count) =

@@ -41,7 +41,7 @@ static bool has_usage(const struct job *job)
 static bool has_stand_in(const struct job *job, const struct event *event)
 {
     const struct scope *scope = &job->scope;
-    return has_usage(job) && scope->target == TARGET_COMMAND && !triggers_any(&scope->triggers) &&
+    return has_usage(job) && scope->target == TARGET_COMMAND && !scope_is_confined(scope) &&
            !job->by_task && !scope->first_task_only && !job->interval && !event->levels_asked &&
            usage_has(event);
 }
@@ -113,12 +113,29 @@ static int keep_or_close(struct roll_call *roll, const struct event *event, int 
     return fd;
 }
 
+/* Commands switch the whole count at once, so they can time it and switch an uncore event too. */
+static bool can_be_confined(const struct scope *scope, const struct event *event,
+                            struct error *error)
+{
+    bool is_only_controlled = scope->is_controlled && !scope_picks_programs(scope);
+    if (event->kind == EVENT_UNCORE && !is_only_controlled) {
+        error_set(error, "%s counts for a whole socket, so it cannot follow a task", event->name);
+        return error_remedy(error, "count it in a run of its own, or with --control");
+    }
+    if (event_is_tool(event, TOOL_DURATION) ? is_only_controlled
+                                            : event->kind != EVENT_TOOL && !event->is_gauge)
+        return true;
+    error_set(error, "%s covers the whole command, and cannot be confined to part of it",
+              event->name);
+    return error_remedy(error, "count task-clock or page-faults instead");
+}
+
 /* What the kernel could count, but not within this scope. */
 static bool suits_scope(const struct scope *scope, const struct event *event, struct error *error)
 {
-    if (event->symbol && scope->target != TARGET_COMMAND) {
+    if (event->symbol && (scope->target == TARGET_CPUS || scope->has_markers)) {
         error_set(error, "mem:SYMBOL cannot be used with %s",
-                  scope->target == TARGET_CPUS ? "--system-wide" : "--attach-task");
+                  scope->has_markers ? "--regions, except under --simulate" : "--system-wide");
         return error_remedy(error, "give the address instead, in a program that is not a PIE");
     }
     if (event->leaves_out_idle && scope->target == TARGET_CPUS) {
@@ -126,17 +143,7 @@ static bool suits_scope(const struct scope *scope, const struct event *event, st
         return error_remedy(error,
                             "leave out the modifier I, or count a command, which is never idle");
     }
-    if (!triggers_any(&scope->triggers))
-        return true;
-    if (event->kind == EVENT_UNCORE) {
-        error_set(error, "%s counts for a whole socket, so it cannot follow a task", event->name);
-        return error_remedy(error, "count it in a run of its own");
-    }
-    if (event->kind != EVENT_TOOL)
-        return true;
-    error_set(error, "%s covers the whole command, and cannot be confined to part of it",
-              event->name);
-    return error_remedy(error, "count task-clock or page-faults instead");
+    return !scope_is_confined(scope) || can_be_confined(scope, event, error);
 }
 
 static bool is_on_paper(const struct roll_call *roll, const struct event *event)
@@ -241,8 +248,8 @@ static bool enter_defaults(struct roll_call *roll, struct error *error)
         if (!enter_default(roll, default_events[i], error))
             return false;
     /* For cpus-used, which on whole CPUs would count idle time as use. */
-    return triggers_any(&scope->triggers) || scope->target == TARGET_CPUS ||
-           enter_default(roll, "duration_time", error);
+    return triggers_any(&scope->triggers) || scope->has_markers || scope_picks_programs(scope) ||
+           scope->target == TARGET_CPUS || enter_default(roll, "duration_time", error);
 }
 
 static bool explain_choices(const struct roll_call *roll, struct error *error)
@@ -285,7 +292,7 @@ static void reserve_extras(struct source *source, struct roster *roster)
 bool roster_make(struct source *source, struct roster *roster, struct error *error)
 {
     struct roll_call roll = {.source = source, .job = source->job, .roster = roster};
-    const char *calls = triggers_entry(&source->job->scope.triggers) ? CALLS : NULL;
+    const char *calls = scope_has_calls(&source->job->scope) ? CALLS : NULL;
     if (!(selection_is_default(&source->job->selection)
               ? enter_defaults(&roll, error)
               : source_select(source, calls, enter_spec, &roll, error)))
@@ -304,8 +311,8 @@ void roster_finish(struct source *source, struct roster *roster)
         *ARENA_PUSH(source->arena, roster->entries, i) =
             (struct roster_entry){METHOD_COUNTER, QUALITY_EXACT, NULL, -1};
     }
-    if (triggers_entry(&source->job->scope.triggers))
-        roster->calls = measures_add(
+    if (scope_has_calls(&source->job->scope))
+        source->calls = measures_add(
             source->arena, &source->measures,
             (struct measure){.label = CALLS, .canonical = CALLS, .steadiness = STEADY_USUALLY});
 }

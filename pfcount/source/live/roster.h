@@ -22,10 +22,9 @@ struct roster_entry {
 struct roster {
     struct events events;
     struct roster_entry *entries;
-    size_t named_count;          /* The plan's own copies and leaders come after these. */
-    bool has_room;               /* For those. */
-    const struct measure *calls; /* May be NULL. */
-    const char *foreign_model;   /* The other CPU that a plan is for, or NULL. */
+    size_t named_count;        /* The plan's own copies and leaders come after these. */
+    bool has_room;             /* For those. */
+    const char *foreign_model; /* The other CPU that a plan is for, or NULL. */
 };
 
 /* Fills a zeroed roster and the source's measures, or refuses an event that cannot be counted. */

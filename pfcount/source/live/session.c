@@ -2,14 +2,17 @@
 
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "pfcount/perf/turns.h"
+#include "pfcount/source/control/phases.h"
 #include "pfcount/source/follow/follower.h"
 #include "pfcount/source/live/attach.h"
 #include "pfcount/source/live/blind.h"
 #include "pfcount/source/live/exec_watch.h"
 #include "pfcount/source/live/exits.h"
+#include "pfcount/source/live/markers.h"
 #include "pfcount/source/live/marks.h"
 #include "pfcount/source/live/usage.h"
 
@@ -32,14 +35,17 @@ struct session {
     struct exits exits;
     struct window_rules rules;
     struct follower follower;
+    struct marked_run marked;
+    struct phases *phases;
     struct exec_watch exec_watch;
     struct meter usage_clock;
     uint64_t stolen_before;
 
     /* Nanoseconds since the release, or WAKE_NEVER. */
     uint64_t delay_end, next_turn, next_interval, next_tick;
-    uint64_t last_interval;
+    uint64_t last_reading;
     struct unreported unreported;
+    const char *absence; /* Why nothing was counted, or NULL. */
 };
 
 static struct target command_target(const struct session *session, enum plan_part part)
@@ -86,15 +92,15 @@ static void open_usage_clock(struct session *session)
         session->stolen_before = usage_stolen_time();
 }
 
-static bool follow(struct session *session)
+static void prepare_following(struct session *session)
 {
     struct live *live = session->live;
-    landmarks_begin_run(&live->landmarks, &live->plan, session->ledger.run);
     session->rules = (struct window_rules){session->source, &live->landmarks, &session->ledger,
                                            live->reach == REACH_FOLLOW ? PART_ALL : PART_SYMBOLS,
-                                           session->inherited.count > 0};
+                                           .has_inherited_counters = session->inherited.count > 0};
+    rules_open(&session->rules);
     session->follower = (struct follower){.rules = &session->rules, .guard = &live->guard};
-    return follower_seize(&session->follower, session->child.pid, session->error);
+    session->attachment.follower = &session->follower;
 }
 
 static bool restart(struct session *session)
@@ -107,8 +113,12 @@ static bool restart(struct session *session)
 static bool open_meters(struct session *session)
 {
     bool attaches = session->job->scope.target == TARGET_PROCESSES;
-    if ((attaches && !attach(&session->attachment, session->error)) || !open_command(session) ||
-        !open_cpus(session))
+    bool follows = live_follows_tasks(session->live);
+    if (!open_command(session))
+        return false;
+    if (follows)
+        prepare_following(session);
+    if ((attaches && !attach(&session->attachment, session->error)) || !open_cpus(session))
         return false;
     if (attaches)
         blind_in_processes(session->source, &session->live->roster);
@@ -118,10 +128,49 @@ static bool open_meters(struct session *session)
     bool all_start_at_exec = !attaches && session->live->cpus.count == 0;
     return turns_check(&session->ledger, session->error) &&
            (all_start_at_exec || restart(session)) &&
-           (!live_follows_tasks(session->live) || follow(session));
+           (!follows || attaches ||
+            follower_seize(&session->follower, session->child.pid, session->error));
 }
 
-static bool begin(struct session *session, const struct command *command)
+static bool start_command(struct session *session, const struct command *command)
+{
+    const struct source *source = session->source;
+    char **own = environ;
+    if (session->live->reach == REACH_MARKERS) {
+        if (!markers_open(&session->marked, source, &session->ledger, session->error))
+            return false;
+        environ = book_environment(&session->marked.book, &session->arena, own);
+    }
+    bool is_started = child_start_case(source->launcher, command, &session->child, session->error);
+    environ = own;
+    return is_started;
+}
+
+/* What has been counted since the last call, once the meters are read. */
+static void read_gains(struct session *session, uint64_t now, struct batch *batch)
+{
+    const struct roster *roster = &session->live->roster;
+    struct outcome lapse = {.real_time = now - MIN(now, session->last_reading)};
+    marks_read_interval(session->source, &session->ledger, &session->unreported, batch);
+    if (session->phases)
+        usage_read(roster, &lapse, (struct usage_check){0}, batch);
+    else
+        usage_read_duration(roster, lapse.real_time, batch);
+    session->last_reading = now;
+}
+
+static void read_phases(void *context, struct phases *phases)
+{
+    struct session *session = context;
+    struct arena scratch = {0};
+    struct batch gains = {.arena = &scratch};
+    session->failed = session->failed || !meters_read(&session->ledger, session->error);
+    read_gains(session, clock_now() - session->child.started, &gains);
+    phases_add(phases, &gains);
+    arena_release(&scratch);
+}
+
+static bool begin(struct session *session, const struct command *command, size_t run)
 {
     const struct source *source = session->source;
     session->job = source->job;
@@ -131,10 +180,16 @@ static bool begin(struct session *session, const struct command *command)
     session->ledger.notes = source->notes;
     session->ledger.events = &session->live->roster.events;
     session->ledger.plan = &session->live->plan;
-    session->attachment = (struct attachment){.source = source, .ledger = &session->ledger};
+    session->ledger.run = run % session->live->plan.run_count;
+    session->attachment =
+        (struct attachment){source, &session->ledger, .landmarks = &session->live->landmarks};
     session->exits = (struct exits){.source = source, .ledger = &session->ledger};
     ledger_open(&session->ledger);
-    if (command && !child_start_case(source->launcher, command, &session->child, session->error))
+    landmarks_begin_run(&session->live->landmarks, run / session->live->plan.run_count,
+                        &session->live->plan, session->ledger.run);
+    if (source->control)
+        session->phases = phases_new(&session->arena, source, read_phases, session);
+    if (command && !start_command(session, command))
         return false;
     if (open_meters(session))
         return true;
@@ -144,6 +199,9 @@ static bool begin(struct session *session, const struct command *command)
 
 static void end(struct session *session)
 {
+    if (session->follower.task_count > 0)
+        follower_release(&session->follower);
+    book_close(&session->marked.book);
     exits_close(&session->exits);
     exec_watch_close(&session->exec_watch);
     attachment_close(&session->attachment);
@@ -156,12 +214,15 @@ static void report_interval(struct session *session, uint64_t now)
 {
     struct arena scratch = {0};
     struct batch batch = {.arena = &scratch};
-    marks_read_interval(session->source, &session->ledger, &session->unreported, &batch);
-    usage_read_duration(&session->live->roster, now - session->last_interval, &batch);
+    if (session->phases) {
+        read_phases(session, session->phases);
+        phases_read_interval(session->phases, &batch);
+    } else {
+        read_gains(session, now, &batch);
+    }
     const struct source_listener *listener = &session->source->listener;
     if (listener->interval)
         listener->interval(listener->context, &batch, (double)now / (double)NS_PER_SECOND);
-    session->last_interval = now;
     arena_release(&scratch);
 }
 
@@ -199,7 +260,7 @@ static bool keep_appointments(struct session *session, uint64_t now)
         if (!restart(session))
             return false;
         session->delay_end = WAKE_NEVER;
-        session->last_interval = now;
+        session->last_reading = now;
     }
     if (now >= session->next_interval && !ends_at(session, now)) {
         if (!meters_read(&session->ledger, session->error))
@@ -215,6 +276,8 @@ static uint64_t wake(void *context, uint64_t now)
     struct session *session = context;
     if (session->exits.ring_count > 0)
         exits_drain(&session->exits);
+    if (session->phases)
+        phases_serve(session->phases, false);
     session->failed = session->failed || !keep_appointments(session, now);
     if (session->failed)
         return WAIT_DONE;
@@ -245,13 +308,17 @@ static bool wait_for_end(struct session *session, struct outcome *outcome)
         .after_exec = plan->turn_count > 1 && !follows,
         .fds = session->child.pid ? session->exits.fds : session->attachment.exits,
         .fd_count = session->child.pid ? session->exits.ring_count : session->attachment.count,
+        .channel = session->phases ? &session->source->control->commands : NULL,
         .wake = wake,
         .task_changed = follows ? task_changed : NULL,
+        .followed = &session->follower.task_count,
     };
     bool ran = child_wait(&session->child, &hooks, outcome, session->error) && !session->failed;
     if (follows)
         follower_release(&session->follower);
-    return ran;
+    if (ran && session->phases)
+        phases_serve(session->phases, true);
+    return ran && !session->failed;
 }
 
 static void find_unseen_work(struct session *session, const struct outcome *outcome)
@@ -271,42 +338,65 @@ static void find_unseen_work(struct session *session, const struct outcome *outc
 
 static bool settle(struct session *session, const struct outcome *outcome)
 {
+    struct live *live = session->live;
+    bool has_programs = programs_end_run(session->source->programs, session->source->notes);
+    if (!has_programs)
+        session->absence = NO_PROGRAM_REASON;
+    if (live->reach == REACH_MARKERS && !markers_settle(&session->marked, session->source))
+        session->absence = NO_REGION_REASON;
+    if (session->delay_end != WAKE_NEVER)
+        session->absence = "it ended before the start delay";
+    attachment_check(&session->attachment);
     if ((session->exits.meter_count > 0 &&
          !exits_settle(&session->exits, basename(session->child.name), session->error)) ||
-        !meters_read(&session->ledger, session->error) ||
-        (live_follows_tasks(session->live) &&
-         !window_check_landmarks(&session->rules, outcome, session->error)))
+        !meters_read(&session->ledger, session->error))
         return false;
-    if (session->live->reach != REACH_NONE)
+    if (session->job->scope.target == TARGET_COMMAND)
         find_unseen_work(session, outcome);
-    attachment_check(&session->attachment);
-    return true;
+    return !has_programs ||
+           (live_follows_tasks(live) ? rules_settle(&session->rules, outcome, session->error)
+                                     : landmarks_settle(&live->landmarks, outcome, session->error));
+}
+
+static void read_whole_run(struct session *session, struct batch *batch, struct outcome *outcome)
+{
+    struct usage_check check = {.first_task_only = session->job->scope.first_task_only,
+                                .followed_time = meter_time(&session->usage_clock)};
+    marks_read_run(session->source, &session->ledger, batch);
+    if (check.followed_time > 0)
+        check.stolen_time = usage_stolen_time() - session->stolen_before;
+    outcome->real_time -= MIN(outcome->real_time, session->job->scope.start_delay);
+    usage_read(&session->live->roster, outcome, check, batch);
 }
 
 static void read_totals(struct session *session, struct batch *batch, struct outcome *outcome)
 {
-    const struct roster *roster = &session->live->roster;
     size_t first = batch->count;
-    marks_read_run(session->source, &session->ledger, batch);
-    if (session->live->reach != REACH_NONE)
-        blind_in_program(session->source, roster, session->child.program,
+    const char *flaw = session->ledger.total->flaw;
+    if (session->phases) {
+        read_phases(session, session->phases);
+        phases_read_run(session->phases, batch);
+    } else {
+        read_whole_run(session, batch, outcome);
+    }
+    if (session->job->scope.target == TARGET_COMMAND)
+        blind_in_program(session->source, &session->live->roster, session->child.program,
                          &(struct batch){NULL, batch->readings + first, batch->count - first});
-    struct usage_check check = {.first_task_only = session->job->scope.first_task_only,
-                                .followed_time = meter_time(&session->usage_clock)};
-    if (check.followed_time > 0)
-        check.stolen_time = usage_stolen_time() - session->stolen_before;
-    outcome->real_time -= MIN(outcome->real_time, session->job->scope.start_delay);
-    usage_read(roster, outcome, check, batch);
-    for (size_t i = first; session->delay_end != WAKE_NEVER && i < batch->count; i++)
-        reading_weaken(&batch->readings[i], QUALITY_NOT_COUNTED, "it ended before the start delay");
+    for (size_t i = first; i < batch->count; i++) {
+        /* The phases last heard of a task when it ended. */
+        if (flaw && batch->readings[i].point.at[AXIS_TASK])
+            reading_weaken(&batch->readings[i], QUALITY_PARTIAL, flaw);
+        if (session->absence)
+            reading_weaken(&batch->readings[i], QUALITY_NOT_COUNTED, session->absence);
+    }
 }
 
 bool session_run(const struct source *source, const struct command *command, size_t run,
                  struct batch *batch, struct outcome *outcome, struct error *error)
 {
-    struct session session = {.source = source, .error = error, .ledger.run = run};
-    bool counted =
-        begin(&session, command) && wait_for_end(&session, outcome) && settle(&session, outcome);
+    struct session session = {.source = source, .error = error};
+    bool counted = begin(&session, command, run) && wait_for_end(&session, outcome) &&
+                   settle(&session, outcome);
     if (counted && source->job->interval && session.delay_end == WAKE_NEVER)
         report_interval(&session, clock_now() - session.child.started);
     if (counted)
@@ -321,12 +411,10 @@ bool session_rehearse(const struct source *source, size_t run, struct error *err
     static const struct command any_command = {.argv = argv};
     const struct job *job = source->job;
     const struct command *command = job->scope.target == TARGET_COMMAND ? &any_command : NULL;
-    struct session session = {.source = source, .error = error, .ledger.run = run};
-    bool begun = begin(&session, job->cases.count > 0 ? job->cases.items : command);
+    struct session session = {.source = source, .error = error};
+    bool begun = begin(&session, job->cases.count > 0 ? job->cases.items : command, run);
     if (begun)
         child_cancel(&session.child);
-    if (begun && live_follows_tasks(session.live))
-        follower_release(&session.follower);
     end(&session);
     return begun;
 }

@@ -3,7 +3,7 @@
 
 #include "pfcount/source/live/live.h"
 
-/* `run` is the set to count under --split runs. The readings are added to `batch`. */
+/* `run` is below live_run_count. The readings are added to `batch`. */
 bool session_run(const struct source *source, const struct command *command, size_t run,
                  struct batch *batch, struct outcome *outcome, struct error *error);
 

@@ -1,6 +1,7 @@
 #include "pfcount/source/live/split_runs.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
@@ -23,10 +24,15 @@ static bool differs(struct range range, double fraction, uint64_t slack)
     return (double)(range.most - range.least) > fraction * (double)range.most + (double)slack;
 }
 
+/* Where the runs count other functions, only the whole command's page faults compare. */
+static const struct event *witness_of(const struct live *live)
+{
+    return live->function_sets > 1 ? NULL : live->plan.witness;
+}
+
 static void note_likeness(const struct source *source, struct range witnessed, struct range time)
 {
-    const struct plan *plan = &live_state(source)->plan;
-    const struct event *witness = plan->witness;
+    const struct event *witness = witness_of(live_state(source));
     bool is_repeatable = witness && (witness->kind == EVENT_BREAKPOINT ||
                                      text_equal(witness->canonical, "instructions"));
     /* Address randomisation alone moves page faults by a few, and load moves CPU time by much. */
@@ -37,7 +43,7 @@ static void note_likeness(const struct source *source, struct range witnessed, s
                   "%s: %s, counted in each of the %zu runs, ranged from %" PRIu64 " to %" PRIu64
                   "%s",
                   work_differs ? "warning: the runs differ" : "the runs were alike", name,
-                  plan->run_count, witnessed.least, witnessed.most,
+                  live_run_count(live_state(source)), witnessed.least, witnessed.most,
                   work_differs ? "; do not combine counts from different sets" : "");
     if (!work_differs && differs(time, 0.75, 100 * NS_PER_MS) && !is_repeatable)
         notes_add(source->notes,
@@ -48,7 +54,7 @@ static void note_likeness(const struct source *source, struct range witnessed, s
 static uint64_t witnessed_in(const struct live *live, const struct batch *batch, size_t first,
                              const struct outcome *outcome)
 {
-    if (!live->plan.witness)
+    if (!witness_of(live))
         return outcome->minor_faults + outcome->major_faults;
     uint64_t sum = 0;
     for (size_t i = first; i < batch->count; i++)
@@ -88,8 +94,10 @@ bool split_runs_count(struct source *source, const struct command *command, stru
     struct range witnessed = {UINT64_MAX, 0};
     struct range time = {UINT64_MAX, 0};
     struct outcome outcome = {0};
-    for (size_t run = 0; run < live->plan.run_count && !outcome_ends_runs(&outcome); run++) {
+    for (size_t run = 0; run < live_run_count(live) && !outcome_ends_runs(&outcome); run++) {
         size_t first = batch->count;
+        if (run % live->plan.run_count == 0)
+            memset(is_read, 0, source->measures.count * sizeof *is_read);
         bool ran =
             (run == 0 || launcher_prepare(source->launcher, &outcome, error)) &&
             (outcome.interrupted_by || session_run(source, command, run, batch, &outcome, error));

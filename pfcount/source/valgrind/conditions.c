@@ -125,11 +125,11 @@ uint32_t conditions_file_limit(void)
 }
 
 /* Valgrind lets no program raise its soft limit on open files, so it starts with a high one. */
-bool conditions_start(const struct source *source, const char *const *argv, struct child *child,
-                      struct error *error)
+bool conditions_start(const struct source *source, const char *const *argv, char **environment,
+                      struct child *child, struct error *error)
 {
     char **own = environ;
-    environ = ((const struct simulation *)source->state)->environment;
+    environ = environment;
     bool is_started = child_start(source->launcher, argv, child, error);
     environ = own;
     struct rlimit limit = {0};

@@ -10,8 +10,8 @@ char **conditions_environment(struct source *source);
 struct strings conditions_options(struct arena *arena, const char *program);
 
 /* As child_start. */
-bool conditions_start(const struct source *source, const char *const *argv, struct child *child,
-                      struct error *error);
+bool conditions_start(const struct source *source, const char *const *argv, char **environment,
+                      struct child *child, struct error *error);
 
 /* The soft limit on open files that the command is to see. */
 uint32_t conditions_file_limit(void);

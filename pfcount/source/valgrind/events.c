@@ -106,11 +106,11 @@ static bool add_hits(struct repertoire *repertoire, const struct selection *sele
 
 bool events_select(struct source *source, struct simulation *simulation, struct error *error)
 {
-    const struct triggers *triggers = &source->job->scope.triggers;
+    const struct scope *scope = &source->job->scope;
     struct repertoire repertoire = {.arena = source->arena};
     for (size_t i = 0; i < COUNT_OF(events); i++)
         add_event(&repertoire, events[i].name, events[i].costs);
-    if (triggers_entry(triggers))
+    if (scope_has_calls(scope))
         add_event(&repertoire, CALLS, COST(CALLS));
     if (!add_hits(&repertoire, &source->job->selection, error))
         return false;
@@ -129,14 +129,17 @@ bool events_select(struct source *source, struct simulation *simulation, struct 
             if (simulation->costs_of[i] == 1U << (COST_FIRST_HIT + hit))
                 measures->items[i]->canonical = repertoire.hits.items[hit].canonical;
     }
-    if (triggers_entry(triggers) && !(simulation->costs & COST(CALLS))) {
+    if (scope_has_calls(scope) && !(simulation->costs & COST(CALLS))) {
         simulation->costs |= simulation->costs_of[measures->count] = COST(CALLS);
         measures_add(source->arena, measures,
                      offer_measure(source->arena, &offer, COUNT_OF(events)));
     }
     simulation->event_count = measures->count;
+    for (size_t i = 0; i < measures->count; i++)
+        if (simulation->costs_of[i] == COST(CALLS))
+            source->calls = measures->items[i];
     simulation->landmarks =
-        landmarks_make(source->arena, triggers, &repertoire.hits, source->notes);
+        landmarks_make(source->arena, &scope->triggers, &repertoire.hits, source->notes);
     simulation->landmarks.are_simulated = true;
     return true;
 }

@@ -1,6 +1,7 @@
 /* The state of valgrind_source, and what one run under either kind of tool gives. */
 #pragma once
 
+#include "pfcount/source/control/phases.h"
 #include "pfcount/source/follow/landmark.h"
 #include "pfcount/source/source.h"
 #include "simulator/board.h"
@@ -13,12 +14,14 @@ struct simulation {
     bool by_function;
     const char *program; /* The tool, or Valgrind's launcher. */
     char **environment;
+    struct phases *phases; /* Of the run in hand, or NULL. */
 };
 
 struct spending {
     struct point point;
     uint64_t costs[COST_COUNT];
-    const char *flaw; /* Why they are partial, or NULL. */
+    const char *flaw;  /* Why they are partial, or NULL. */
+    const char *doubt; /* Why they are only approximate, or NULL. */
 };
 
 struct bill {
@@ -27,9 +30,13 @@ struct bill {
     size_t count;
     size_t processes;       /* That started. */
     bool lacks_counts;      /* Not one of them left any. */
+    const char *absence;    /* Why nothing was counted although they did, or NULL. */
     const char *flaw;       /* Of every item. */
     const char *doubt;      /* Why they are only approximate, or NULL. */
     const char *caveat;     /* A small error that is always the same. */
     unsigned unknown_costs; /* Those whose symbol was never found. */
     bool saw_threads;
 };
+
+/* Adds a reading for each item and event. */
+void bill_read(const struct bill *bill, const struct simulation *simulation, struct batch *batch);

@@ -14,6 +14,10 @@ struct auditor {
     struct bill *bill;
     unsigned costs, column_count;
     int read_errno;
+    const struct landmarks *landmarks;
+    struct numbering points; /* Of the bill's items. */
+    bool names_calls;
+    bool *was_called; /* For each landmark. */
 };
 
 static const struct {
@@ -63,38 +67,117 @@ static void add_columns(const struct auditor *auditor, struct spending *sum,
             sum->costs[cost] += *columns++;
 }
 
-static void add_task(struct auditor *auditor, const struct board_task *task, struct spending *sum)
+static void mark_by_landmark(const struct landmark *landmark, uint32_t met, struct spending *sum)
 {
+    sum->doubt = sum->doubt ? sum->doubt : landmark->doubt;
+    if (landmark->makes_contexts && met & MISHAP_UNWOUND)
+        sum->flaw = "a call may have been left for a coroutine";
+}
+
+static struct spending *item_for(struct auditor *auditor, struct point point)
+{
+    struct bill *bill = auditor->bill;
+    size_t number = numbering_add(&auditor->points, KEY_OF(point));
+    if (number == bill->count)
+        ARENA_PUSH(bill->arena, bill->items, bill->count)->point = point;
+    return &bill->items[number];
+}
+
+/* With one function, the task's own counts are the function's. */
+static void add_call(struct auditor *auditor, const struct board_call *call, struct point point,
+                     const uint64_t *task_columns, uint32_t met)
+{
+    uint32_t number = call->window;
+    if (number >= auditor->desk->window_names.count)
+        return;
+    const struct desk_window *window = &auditor->desk->windows[number];
+    auditor->was_called[window->landmark - auditor->landmarks->items] = true;
+    if (call->has_escapes)
+        note_escaped_tasks(auditor->source->notes, window->name);
+    if (auditor->names_calls)
+        point.at[AXIS_CALL] = atlas_add(auditor->source->atlas, window->name);
+    struct spending *sum = item_for(auditor, point);
+    mark_by_landmark(window->landmark, met, sum);
+    if (!auditor->names_calls)
+        return;
     uint64_t columns[COST_COUNT] = {0};
-    if (task->is_running)
+    for (unsigned i = 0; i < auditor->column_count; i++)
+        columns[i] = call->is_open ? task_columns[i] - call->columns[auditor->column_count + i]
+                                   : call->columns[i];
+    columns[cost_column(auditor->costs, COST_CALLS)] = call->calls;
+    add_columns(auditor, sum, columns);
+    sum->flaw = met & MISHAP_LOST_RETURN ? flaw_of(auditor, MISHAP_LOST_RETURN) : sum->flaw;
+}
+
+/* Each is below the one before it, so a list that was written over still ends. */
+static void add_calls(struct auditor *auditor, size_t number, const struct board_task *task,
+                      struct point point, const uint64_t *columns)
+{
+    size_t size = sizeof(struct board_call) + sizeof *columns * 2 * auditor->column_count;
+    size_t limit = BOARD_LIBRARY_BYTES - size;
+    for (size_t place = task->last_call; place && place < limit && place % sizeof *columns == 0;) {
+        const struct board_call *call = (const void *)(auditor->desk->commons->library + place);
+        if (call->task != number)
+            return;
+        add_call(auditor, call, point, columns, task->mishaps);
+        limit = place;
+        place = call->earlier;
+    }
+}
+
+static void add_task(struct auditor *auditor, size_t number)
+{
+    const struct job *job = auditor->source->job;
+    struct board_task task = auditor->desk->commons->tasks[number];
+    struct point point = {0};
+    uint64_t columns[COST_COUNT] = {0};
+    task.name[BOARD_NAME_SIZE - 1] = '\0';
+    auditor->bill->saw_threads |= task.is_thread != 0;
+    const char *flaw = flaw_of(auditor, task.mishaps);
+    bool has_item = !auditor->names_calls && !job->scope.has_markers &&
+                    (task.was_counted || !scope_picks_programs(&job->scope) || job->control);
+    if (job->by_task)
+        point.at[AXIS_TASK] =
+            source_task(auditor->source, task.name, (pid_t)task.pid, (pid_t)task.tid);
+    if (task.is_running)
         read_board(auditor,
-                   board_slate_offset(auditor->desk->slate_size, task->process % BOARD_MOST_TASKS),
+                   board_slate_offset(auditor->desk->slate_size, task.process % BOARD_MOST_TASKS),
                    columns, auditor->column_count);
     for (unsigned i = 0; i < auditor->column_count; i++)
-        columns[i] = task->is_running ? columns[i] - task->offsets[i] : task->sums[i];
-    add_columns(auditor, sum, columns);
-    const char *flaw = flaw_of(auditor, task->mishaps);
-    sum->flaw = sum->flaw ? sum->flaw : flaw;
+        columns[i] = task.is_running ? columns[i] - task.offsets[i] : task.sums[i];
+    if (has_item) {
+        struct spending *sum = item_for(auditor, point);
+        add_columns(auditor, sum, columns);
+        sum->flaw = sum->flaw ? sum->flaw : flaw;
+        sum->doubt = sum->doubt ? sum->doubt : auditor->landmarks->items[LANDMARK_START].doubt;
+    } else if (!auditor->bill->flaw) {
+        auditor->bill->flaw = flaw_of(auditor, task.mishaps & ~(uint32_t)MISHAP_LOST_RETURN);
+    }
+    add_calls(auditor, number, &task, point, columns);
 }
 
 static void add_tasks(struct auditor *auditor)
 {
-    const struct board_commons *commons = auditor->desk->commons;
-    struct bill *bill = auditor->bill;
-    size_t count = MIN(commons->task_count, BOARD_MOST_TASKS);
-    bool by_task = auditor->source->job->by_task;
-    bill->items = NULL;
-    if (!by_task || count == 0)
-        *ARENA_PUSH(bill->arena, bill->items, bill->count) = (struct spending){0};
-    for (size_t i = 0; i < count; i++) {
-        struct board_task task = commons->tasks[i];
-        task.name[BOARD_NAME_SIZE - 1] = '\0';
-        if (by_task)
-            ARENA_PUSH(bill->arena, bill->items, bill->count)->point.at[AXIS_TASK] =
-                source_task(auditor->source, task.name, (pid_t)task.pid, (pid_t)task.tid);
-        add_task(auditor, &task, &bill->items[bill->count - 1]);
-        bill->saw_threads |= task.is_thread != 0;
+    size_t count = MIN(auditor->desk->commons->task_count, BOARD_MOST_TASKS);
+    for (size_t i = 0; i < count; i++)
+        add_task(auditor, i);
+}
+
+static void add_regions(struct auditor *auditor, const struct book *book)
+{
+    struct region_sums sums = book_read(book, auditor->bill->arena, auditor->source);
+    for (size_t i = 0; i < sums.count; i++) {
+        uint64_t columns[COST_COUNT] = {0};
+        for (unsigned column = 0; column < auditor->column_count; column++)
+            columns[column] = sums.items[i].counts[column].raw;
+        columns[cost_column(auditor->costs, COST_CALLS)] = sums.items[i].calls;
+        struct spending *item = item_for(auditor, sums.items[i].point);
+        add_columns(auditor, item, columns);
+        item->flaw = sums.items[i].flaw;
+        item->doubt = sums.items[i].doubt;
     }
+    if (sums.count == 0)
+        auditor->bill->absence = NO_REGION_REASON;
 }
 
 /* A process has touched only a few pages of its slate. */
@@ -132,7 +215,8 @@ static int by_falling_costs(const void *left, const void *right)
     for (unsigned cost = 0; cost < COST_COUNT; cost++)
         if (a->costs[cost] != b->costs[cost])
             return a->costs[cost] > b->costs[cost] ? -1 : 1;
-    return a->point.at[AXIS_FUNCTION] < b->point.at[AXIS_FUNCTION] ? -1 : 1;
+    int order = ORDER_OF(a->point.at[AXIS_FUNCTION], b->point.at[AXIS_FUNCTION]);
+    return order ? order : ORDER_OF(a->point.at[AXIS_CALL], b->point.at[AXIS_CALL]);
 }
 
 static bool is_any(const uint64_t *words, size_t count)
@@ -159,6 +243,7 @@ static void add_functions(struct auditor *auditor)
             atlas_add_function(auditor->source->atlas, name_of(auditor, &desk->functions[i]),
                                desk->functions[i].object);
         item->flaw = bill->items[0].flaw;
+        item->doubt = bill->items[0].doubt;
         add_columns(auditor, item, sums);
         add_columns(auditor, &bill->items[0], sums);
     }
@@ -168,9 +253,9 @@ static void add_functions(struct auditor *auditor)
 static bool check_landmarks(const struct auditor *auditor, const struct outcome *outcome,
                             struct error *error)
 {
-    const struct landmarks *landmarks = &((struct simulation *)auditor->source->state)->landmarks;
-    bool is_whole =
-        !auditor->bill->flaw && !outcome_ends_runs(outcome) && auditor->bill->processes > 0;
+    const struct landmarks *landmarks = auditor->landmarks;
+    bool is_whole = !auditor->bill->absence && !auditor->bill->flaw &&
+                    !outcome_ends_runs(outcome) && auditor->bill->processes > 0;
     for (size_t i = 0; i < landmarks->count; i++) {
         const struct landmark *landmark = &landmarks->items[i];
         if (!landmark->query.typed)
@@ -181,25 +266,85 @@ static bool check_landmarks(const struct auditor *auditor, const struct outcome 
             landmark_explain_miss(landmark, error);
             notes_add(auditor->source->notes, "%s", error_text(auditor->bill->arena, error));
             auditor->bill->unknown_costs |= 1U << (COST_FIRST_HIT + i - FIRST_EVENT_LANDMARK);
-        } else if (!landmark->event && !(auditor->desk->commons->marks_reached >> i & 1)) {
+        } else if (!landmark->event &&
+                   !(i < FIRST_EVENT_LANDMARK ? auditor->desk->commons->marks_reached >> i & 1
+                                              : auditor->was_called[i])) {
             notes_add(auditor->source->notes, "%s was never %s", landmark->query.typed,
-                      auditor->source->job->scope.triggers.function ? "called" : "reached");
+                      i >= landmarks->first_function ? "called" : "reached");
         }
     }
     return true;
 }
 
-bool audit_board(const struct desk *desk, const struct outcome *outcome, struct bill *bill,
-                 struct error *error)
+static struct auditor auditor_of(const struct desk *desk, struct bill *bill)
 {
     const struct simulation *simulation = desk->source->state;
-    struct auditor auditor = {
-        desk, desk->source, bill, simulation->costs, cost_column(simulation->costs, COST_COUNT), 0};
+    return (struct auditor){
+        desk,
+        desk->source,
+        bill,
+        simulation->costs,
+        cost_column(simulation->costs, COST_COUNT),
+        .landmarks = &simulation->landmarks,
+        .points.arena = bill->arena,
+        .names_calls = triggers_name_rows(&desk->source->job->scope.triggers),
+        .was_called = ARENA_NEW(bill->arena, bool, simulation->landmarks.count),
+    };
+}
+
+void audit_so_far(const struct desk *desk, struct bill *bill)
+{
+    struct auditor auditor = auditor_of(desk, bill);
+    add_tasks(&auditor);
+}
+
+/* First, so that they come in the order given. */
+static void add_named_calls(struct auditor *auditor)
+{
+    const struct desk *desk = auditor->desk;
+    for (size_t i = 0; auditor->names_calls && !auditor->source->job->by_task &&
+                       i < desk->window_names.count && !desk->windows[i].landmark->is_pattern;
+         i++)
+        item_for(auditor, (struct point){.at[AXIS_CALL] = atlas_add(auditor->source->atlas,
+                                                                    desk->windows[i].name)});
+}
+
+/* A function that was named has its rows even if it was never called. A pattern's go by size. */
+static void complete_calls(struct auditor *auditor)
+{
+    const struct landmarks *landmarks = auditor->landmarks;
+    struct bill *bill = auditor->bill;
+    bool has_pattern = false;
+    for (size_t i = landmarks->first_function; i < landmarks->count; i++) {
+        struct point point = {0};
+        has_pattern |= landmarks->items[i].is_pattern;
+        point.at[AXIS_CALL] = atlas_add(auditor->source->atlas, landmarks->items[i].query.typed);
+        if (!auditor->was_called[i])
+            item_for(auditor, point);
+    }
+    if (has_pattern && !auditor->source->job->by_task)
+        qsort(bill->items, bill->count, sizeof *bill->items, by_falling_costs);
+}
+
+bool audit_board(const struct desk *desk, const struct book *book, const struct outcome *outcome,
+                 struct bill *bill, struct error *error)
+{
+    const struct simulation *simulation = desk->source->state;
+    struct auditor auditor = auditor_of(desk, bill);
     bill->processes = MIN(desk->commons->process_count, BOARD_MOST_TASKS);
     bill->lacks_counts = bill->processes == 0;
     if (!bill->flaw)
-        bill->flaw = desk->commons->is_full ? "there were over a million tasks" : desk->flaw;
+        bill->flaw = desk->commons->is_full ? "there were too many tasks or calls" : desk->flaw;
+    if (!programs_end_run(desk->source->programs, desk->source->notes))
+        bill->absence = NO_PROGRAM_REASON;
+    add_named_calls(&auditor);
     add_tasks(&auditor);
+    if (auditor.names_calls)
+        complete_calls(&auditor);
+    if (book->cover)
+        add_regions(&auditor, book);
+    if (bill->count == 0)
+        item_for(&auditor, (struct point){0});
     if (simulation->by_function)
         add_functions(&auditor);
     if (auditor.read_errno)

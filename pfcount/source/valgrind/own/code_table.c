@@ -1,5 +1,6 @@
 #include "pfcount/source/valgrind/own/code_table.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -7,19 +8,12 @@
 
 _Static_assert((int)LANDMARK_START == MARK_START && (int)LANDMARK_STOP == MARK_STOP &&
                    (int)FIRST_EVENT_LANDMARK == MARK_FIRST_HIT,
-               "a landmark's index is its mark");
+               "a landmark's index is its mark, up to the functions");
 
 struct code_marks {
     struct code_mark *items;
     size_t count;
 };
-
-/* glibc's loader has private copies of functions such as strlen, which nobody means. */
-static bool is_private_to_loader(const char *path, const struct symbol_query *query)
-{
-    return text_begins(basename(path), "ld-linux") && query->name && !query->file &&
-           !text_begins(query->name, "_dl_") && !text_begins(query->name, "__tls_");
-}
 
 static void add_marks(struct desk *desk, const struct elf_file *file, const char *path,
                       size_t index, struct code_marks *marks)
@@ -27,15 +21,34 @@ static void add_marks(struct desk *desk, const struct elf_file *file, const char
     struct landmarks *landmarks = &((struct simulation *)desk->source->state)->landmarks;
     struct landmark *landmark = &landmarks->items[index];
     const struct symbol_match *match =
-        landmark->query.typed && !is_private_to_loader(path, &landmark->query)
+        landmark->query.typed && !landmark_is_private_to_loader(landmark, path)
             ? landmarks_find(landmarks, landmark, path)
             : NULL;
     uint64_t offset = 0;
-    for (size_t i = 0; match && i < match->count; i++)
+    for (size_t i = 0; match && i < match->count; i++) {
+        const char *name = landmark->is_pattern ? match->items[i].name : landmark->query.typed;
+        size_t mark = index < landmarks->first_function
+                          ? index
+                          : MARK_FIRST_WINDOW + desk_window(desk, name, landmark);
         if (offset_in_file(file, match->items[i].address, &offset))
             *ARENA_PUSH(desk->arena, marks->items, marks->count) =
-                (struct code_mark){offset, index};
+                (struct code_mark){offset, (uint32_t)mark, !landmark->is_pattern};
+    }
     landmark->found |= match != NULL;
+}
+
+/* At one place a stretch ends before the next begins, and a hit is inside what begins there. */
+static int rank_of(const struct code_mark *mark)
+{
+    bool is_hit = mark->mark >= MARK_FIRST_HIT && mark->mark < MARK_FIRST_WINDOW;
+    return mark->mark == MARK_STOP ? 0 : is_hit ? 2 : 1;
+}
+
+static int by_offset(const void *left, const void *right)
+{
+    const struct code_mark *a = left;
+    const struct code_mark *b = right;
+    return a->offset != b->offset ? ORDER_OF(a->offset, b->offset) : rank_of(a) - rank_of(b);
 }
 
 /* 0 if there is no room. */
@@ -102,5 +115,7 @@ uint32_t code_table_post(struct desk *desk, const char *path)
         if (landmarks_any(&simulation->landmarks))
             desk->flaw = "the symbols of a file could not be read";
     }
+    if (marks.count > 1)
+        qsort(marks.items, marks.count, sizeof *marks.items, by_offset);
     return post(desk, basename(path), marks, functions);
 }

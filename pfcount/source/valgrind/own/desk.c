@@ -14,16 +14,30 @@
 #include "pfcount/source/valgrind/conditions.h"
 #include "pfcount/source/valgrind/own/code_table.h"
 
+size_t desk_window(struct desk *desk, const char *name, const struct landmark *landmark)
+{
+    size_t known = desk->window_names.count;
+    size_t number = numbering_add(&desk->window_names, key_of_text(name));
+    if (number == known)
+        *ARENA_PUSH(desk->arena, desk->windows, known) = (struct desk_window){name, landmark};
+    return number;
+}
+
 struct desk desk_new(struct source *source, struct arena *arena)
 {
-    struct desk desk = {source, arena, -1, -1, -1, .files.arena = arena};
+    const struct landmarks *landmarks = &((struct simulation *)source->state)->landmarks;
+    struct desk desk = {
+        source, arena, -1, -1, -1, .files.arena = arena, .window_names.arena = arena};
     ARENA_PUSH(arena, desk.functions, desk.function_count)->object = "no file";
+    for (size_t i = landmarks->first_function; i < landmarks->count; i++)
+        if (!landmarks->items[i].is_pattern)
+            desk_window(&desk, landmarks->items[i].query.typed, &landmarks->items[i]);
     return desk;
 }
 
 static enum window_kind window_of(const struct triggers *triggers)
 {
-    if (triggers->function)
+    if (triggers->functions.count > 0)
         return WINDOW_FUNCTION;
     return triggers->start ? WINDOW_FROM_START : triggers->stop ? WINDOW_TO_STOP : WINDOW_NONE;
 }
@@ -36,6 +50,14 @@ static void post_orders(const struct desk *desk)
     commons->costs = simulation->costs;
     commons->window = window_of(triggers);
     commons->repeats_window = triggers->repeat;
+    commons->counts_children = triggers->counts_children;
+    commons->picks_programs = scope_picks_programs(&desk->source->job->scope);
+    commons->has_markers = desk->source->job->scope.has_markers;
+    struct stat pipe;
+    if (desk->source->control && fstat(desk->source->control->commands.fd, &pipe) == 0) {
+        commons->control_device = pipe.st_dev;
+        commons->control_inode = pipe.st_ino;
+    }
     commons->by_function = simulation->by_function;
     commons->has_marks = landmarks_any(&simulation->landmarks);
     commons->is_reproducible = desk->source->simulator.is_reproducible;
@@ -73,7 +95,7 @@ bool desk_open(struct desk *desk, struct error *error)
     return true;
 }
 
-static uint32_t answer_for(struct desk *desk, const char *path)
+static uint32_t table_for(struct desk *desk, const char *path)
 {
     struct stat file = {0};
     stat(path, &file);
@@ -84,6 +106,20 @@ static uint32_t answer_for(struct desk *desk, const char *path)
     if (number >= known)
         *ARENA_PUSH(desk->arena, desk->answers, known) = code_table_post(desk, path);
     return desk->answers[number];
+}
+
+static uint32_t answer_for(struct desk *desk, uint32_t question, const char *path)
+{
+    struct phases *phases = ((struct simulation *)desk->source->state)->phases;
+    if (question == QUESTION_FILE)
+        return table_for(desk, arena_strdup(desk->arena, path));
+    if (question == QUESTION_PROGRAM)
+        return programs_choose(desk->source->programs, path) ? ANSWER_YES : ANSWER_NONE;
+    if (phases) {
+        phases_hold_sender(phases);
+        phases_serve(phases, true);
+    }
+    return ANSWER_YES;
 }
 
 static void answer(struct desk *desk, uint32_t process)
@@ -99,8 +135,9 @@ static void answer(struct desk *desk, uint32_t process)
         desk->questions.fd = -1;
         return;
     }
-    const char *path = arena_strndup(desk->arena, slate->path, sizeof slate->path);
-    __atomic_store_n(&slate->answer, answer_for(desk, path), __ATOMIC_RELEASE);
+    char path[sizeof slate->path + 1] = "";
+    memcpy(path, slate->path, sizeof slate->path);
+    __atomic_store_n(&slate->answer, answer_for(desk, slate->question, path), __ATOMIC_RELEASE);
     syscall(SYS_futex, &slate->answer, FUTEX_WAKE, 1);
     munmap(slate, sizeof *slate);
 }

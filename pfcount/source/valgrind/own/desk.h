@@ -12,6 +12,12 @@ struct desk_function {
     const struct code_range *range;
 };
 
+/* A function that is counted. */
+struct desk_window {
+    const char *name;
+    const struct landmark *landmark;
+};
+
 struct desk {
     struct source *source;
     struct arena *arena;
@@ -24,11 +30,16 @@ struct desk {
     uint32_t *answers;               /* For each. */
     struct desk_function *functions; /* By their numbers. */
     size_t function_count;
+    struct numbering window_names;
+    struct desk_window *windows; /* For each. */
     const char *flaw;
 };
 
 struct desk desk_new(struct source *source, struct arena *arena);
 bool desk_open(struct desk *desk, struct error *error);
+/* The number of the window with that name, which is made if it is new. */
+size_t desk_window(struct desk *desk, const char *name, const struct landmark *landmark);
+
 /* Answers the questions that are waiting. */
 void desk_serve(struct desk *desk);
 void desk_close(struct desk *desk);

@@ -83,6 +83,7 @@ const char *tool_find(const struct source *source, struct error *error)
 
 struct tool_run {
     struct desk desk;
+    struct book book;
     int log;
     int copy; /* Of the tool, or -1. */
 };
@@ -125,11 +126,41 @@ static const char *const *command_line(struct arena *arena, const struct simulat
     return words.items;
 }
 
-static uint64_t serve(void *desk, uint64_t elapsed)
+static uint64_t serve(void *context, uint64_t elapsed)
 {
+    struct desk *desk = context;
+    struct phases *phases = ((struct simulation *)desk->source->state)->phases;
     (void)elapsed;
     desk_serve(desk);
+    if (phases)
+        phases_serve(phases, false);
     return WAKE_NEVER;
+}
+
+static void read_phases(void *context, struct phases *phases)
+{
+    const struct desk *desk = context;
+    struct arena scratch = {0};
+    struct bill bill = {.arena = &scratch};
+    struct batch totals = {.arena = &scratch};
+    audit_so_far(desk, &bill);
+    bill_read(&bill, desk->source->state, &totals);
+    phases_add_totals(phases, &totals);
+    arena_release(&scratch);
+}
+
+/* Misses depend on what came before, so the markers' own cannot be taken off. */
+static bool open_book(const struct source *source, struct book *book, struct error *error)
+{
+    const unsigned steady = COST(IR) | COST(DR) | COST(DW) | COST(BC) | COST(BI);
+    unsigned costs = ((const struct simulation *)source->state)->costs;
+    if (!book_open(book, cost_column(costs, COST_COUNT),
+                   PFCOUNT_IS_SIMULATED | (source->job->by_task ? PFCOUNT_IS_BY_TASK : 0), error))
+        return false;
+    for (unsigned cost = 0; cost < COST_COUNT; cost++)
+        if ((costs & steady) >> cost & 1)
+            book->orders[cost_column(costs, cost)].flags = PFCOUNT_IS_STEADY;
+    return true;
 }
 
 static bool open_log(int *log, struct error *error)
@@ -146,29 +177,42 @@ static bool start_and_wait(struct source *source, const struct command *command,
     struct arena *arena = run->desk.arena;
     const char *program = program_find(arena, command->argv[0], outcome, error);
     if (!program || !desk_open(&run->desk, error) || !open_log(&run->log, error) ||
+        (source->job->scope.has_markers && !open_book(source, &run->book, error)) ||
         (source->simulator.is_reproducible && !copy_tool(simulation->program, &run->copy, error)))
         return false;
-    struct wait_hooks hooks = {
-        .context = &run->desk, .fds = &run->desk.questions, .fd_count = 1, .wake = serve};
+    struct wait_hooks hooks = {.context = &run->desk,
+                               .fds = &run->desk.questions,
+                               .fd_count = 1,
+                               .channel = source->control ? &source->control->commands : NULL,
+                               .wake = serve};
+    char **environment = run->book.cover
+                             ? book_environment(&run->book, arena, simulation->environment)
+                             : simulation->environment;
     struct child child;
     return conditions_start(source, command_line(arena, simulation, run, program, command->argv),
-                            &child, error) &&
+                            environment, &child, error) &&
            child_wait(&child, &hooks, outcome, error);
 }
 
 bool tool_run(struct source *source, const struct command *command, struct bill *bill,
               struct outcome *outcome, struct error *error)
 {
-    struct tool_run run = {desk_new(source, bill->arena), -1, -1};
+    struct simulation *simulation = source->state;
+    struct tool_run run = {desk_new(source, bill->arena), .log = -1, .copy = -1};
+    if (source->control)
+        simulation->phases = phases_new(bill->arena, source, read_phases, &run.desk);
     bool has_run = start_and_wait(source, command, &run, outcome, error);
+    if (has_run && simulation->phases)
+        phases_serve(simulation->phases, true);
     if (has_run) {
         struct valgrind_log log = {0};
         log_read(&log, bill->arena, arena_printf(bill->arena, "/proc/self/fd/%d", run.log));
         log_explain(&log, source->notes);
         bill->flaw = log.failure;
-        has_run = audit_board(&run.desk, outcome, bill, error);
+        has_run = audit_board(&run.desk, &run.book, outcome, bill, error);
     }
     desk_close(&run.desk);
+    book_close(&run.book);
     file_close(&run.log);
     file_close(&run.copy);
     return has_run;

@@ -24,8 +24,10 @@ static bool run_valgrind(const struct source *source, const struct command *comm
     struct child child = {0};
     const char *const *argv =
         setup_command_line(harvest->setup, harvest->arena, harvest->folder, command->argv);
-    bool ok = conditions_start(source, argv, &child, error) &&
-              child_wait(&child, harvest->watch >= 0 ? &hooks : NULL, outcome, error);
+    bool ok =
+        conditions_start(source, argv, ((const struct simulation *)source->state)->environment,
+                         &child, error) &&
+        child_wait(&child, harvest->watch >= 0 ? &hooks : NULL, outcome, error);
     harvest_close(harvest, child.pid, outcome->survivors > 0);
     return ok;
 }
@@ -33,7 +35,10 @@ static bool run_valgrind(const struct source *source, const struct command *comm
 static bool check_function(const struct source *source, const struct harvest *harvest,
                            const struct outcome *outcome, struct error *error)
 {
-    const char *function = source->job->scope.triggers.function;
+    const char *function = triggers_entry(&source->job->scope.triggers);
+    if (function && (harvest->processes > 1 || harvest->log.saw_threads))
+        notes_add(source->notes, "the work of any thread or program that '%s' started is left out",
+                  function);
     if (!function || harvest->costs[COST_IR] > 0 || harvest->flaw || harvest->processes == 0)
         return true;
     if (harvest->setup->function_is_unsure && outcome->exit_status == 0) {
@@ -70,8 +75,8 @@ bool stock_run(struct source *source, const struct command *command, struct bill
     struct harvest harvest;
     const char *program = program_find(bill->arena, command->argv[0], outcome, error);
     if (!program ||
-        !setup_for_program(&setup, bill->arena, program, source->job->scope.triggers.function,
-                           error) ||
+        !setup_for_program(&setup, bill->arena, program,
+                           triggers_entry(&source->job->scope.triggers), error) ||
         !harvest_start(&harvest, bill->arena, &setup, source->notes, error) ||
         !run_valgrind(source, command, &harvest, outcome, error) ||
         !check_function(source, &harvest, outcome, error))
