@@ -6,12 +6,15 @@
 unset MAKEFLAGS MAKELEVEL MFLAGS TESTS
 
 INSTALLED='bin/pfcount
+include/pfcount.h
 libexec/pfcount/pfcount-valgrind-1
 share/bash-completion/completions/pfcount
 share/man/man1/pfcount.1
+share/man/man3/pfcount.h.3
 share/man/man5/pfcount-formats.5
 share/man/man7/pfcount-events.7
-share/pfcount/tables.index'
+share/pfcount/tables.index
+share/pkgconfig/pfcount.pc'
 
 files_in() {
     find "$1" ! -type d -printf '%P\n' | sort
@@ -34,6 +37,11 @@ expect_install_to_outlive_the_checkout() {
     run 0 prefix/bin/pfcount --simulate --format json true
     expect_json '.simulator.tool == "pfcount"'
     PFCOUNT_TABLES=nowhere run 0 prefix/bin/pfcount --pmu amdzen5 -i zen5_only
+    printf '#include <pfcount.h>\nint main(void) { PFCOUNT_BEGIN("a"); PFCOUNT_END("a"); }\n' >marked.c
+    # shellcheck disable=SC2046
+    run 0 cc $(PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags --libs pfcount) marked.c
+    run 0 prefix/bin/pfcount --simulate --regions -e instructions ./a.out
+    expect_equal "$(xargs <out)" '0 instructions # a, simulated 1 calls # a, simulated'
 }
 
 expect_destdir_to_install_and_uninstall() {

@@ -75,16 +75,8 @@ static struct triggers read_triggers(struct reader *reader, const struct node *o
         .stop_is_data = reader_flag(object, "stop_is_data"),
         .repeat = reader_flag(object, "every_pass"),
     };
-    const struct node *list = reader_list(reader, object, "functions");
-    const struct node *item = NULL;
-    if (node_count(list) > MAX_FUNCTIONS && !reader->failed)
-        reader->failed =
-            !error_set(reader->error, "it has more functions than the limit of %d", MAX_FUNCTIONS);
-    for (size_t i = 0; i < node_count(list) && !reader->failed; i++)
-        strings_add(reader->arena, &triggers.functions,
-                    reader_item_text(reader, item = node_next(list, item), "functions"));
     const char *only = reader_text(reader, object, "function");
-    if (only && triggers.functions.count == 0)
+    if (only)
         strings_add(reader->arena, &triggers.functions, only);
     return triggers;
 }
@@ -141,6 +133,26 @@ static bool read_variable(void *context, const struct node *item)
     return !loader->reader.failed;
 }
 
+static bool read_function(void *context, const struct node *item)
+{
+    struct loader *loader = context;
+    struct strings *functions = &loader->result->scope.triggers.functions;
+    if (functions->count == MAX_FUNCTIONS)
+        return error_set(loader->reader.error, "there are more than the limit of %d",
+                         MAX_FUNCTIONS);
+    strings_add(loader->reader.arena, functions,
+                reader_item_text(&loader->reader, item, "function"));
+    return !loader->reader.failed;
+}
+
+static bool read_functions(const struct document *document, struct loader *loader)
+{
+    struct document counted = *document;
+    counted.root = node_get(document->root, "counted");
+    return loader->result->scope.triggers.functions.count > 0 ||
+           document_each(&counted, "functions", read_function, loader, loader->reader.error);
+}
+
 static bool read_origin(struct reader *reader, const struct node *root, struct result *result)
 {
     const struct node *host = node_get(root, "host");
@@ -184,15 +196,15 @@ bool saved_parse(const char *text, size_t size, struct result *result, struct er
 {
     struct loader loader = {.reader = {.arena = result->arena, .error = error}, .result = result};
     struct document document;
-    bool is_read = document_open(&document, text, size, error) &&
-                   check_version(document.root, error) &&
-                   read_origin(&loader.reader, document.root, result) &&
-                   document_each(&document, "commands", read_case, &loader, error) &&
-                   document_each(&document, "endings", read_ending, &loader, error) &&
-                   document_each(&document, "env", read_variable, &loader, error) &&
-                   saved_read_rows(&document, result, error) &&
-                   saved_read_findings(&document, result, error) &&
-                   document_each(&document, "notes", read_note, &loader, error);
+    bool is_read =
+        document_open(&document, text, size, error) && check_version(document.root, error) &&
+        read_origin(&loader.reader, document.root, result) && read_functions(&document, &loader) &&
+        document_each(&document, "commands", read_case, &loader, error) &&
+        document_each(&document, "endings", read_ending, &loader, error) &&
+        document_each(&document, "env", read_variable, &loader, error) &&
+        saved_read_rows(&document, result, error) &&
+        saved_read_findings(&document, result, error) &&
+        document_each(&document, "notes", read_note, &loader, error);
     document_close(&document);
     return is_read;
 }

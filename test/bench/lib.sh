@@ -21,6 +21,7 @@ calculate() {
 # figure VALUE UNIT: a time given in ns, or a size given in KiB.
 figure() {
     case $2 in
+    ns) calculate '%.1f ns' "$1" ;;
     us) calculate '%.0f us' "$1 / 1e3" ;;
     ms) calculate '%.2f ms' "$1 / 1e6" ;;
     MiB) calculate '%.2f MiB' "$1 / 1024" ;;

@@ -61,8 +61,8 @@ test_a_timeout_a_signal_or_a_kill_leaves_it_running() {
     local signal
     start_server
     ask -r -1 get a >/dev/null 2>&1 &
-    run 0 pfcount -p $server -t 0.3 -e page-faults --function getCommand --function aeProcessEvents
-    expect_match out '^ *[1-9][0-9]* calls # aeProcessEvents$'
+    run 0 pfcount -p $server -t 0.3 -e page-faults --function getCommand --function readQueryFromClient
+    expect_match out '^ *[1-9][0-9]* calls # readQueryFromClient$'
     expect_unharmed
     for signal in TERM HUP KILL{,,,,,,,,,}; do
         pfcount -p $server -e page-faults --function getCommand >out &

@@ -15,7 +15,7 @@ expect_both() {
 }
 
 test_each_function_has_rows() {
-    expect_both 'three 30 10; step 30 30' --function three --function step calls plain 10
+    expect_both 'three 30 10; step 130 130' --function three --function step calls plain 10
     expect_both 'three 15 5; tail 15 5' --function three --function tail --function three calls tail 5
     expect_both 'three 120 40; unused 0 0' --function three --function unused calls threads 10
     expect_json '.notes | any(test("unused.? was never called"))'
@@ -27,10 +27,10 @@ test_text_saved_results_and_sums() {
     local both=(-e mem:step:x -m 'each={mem:step:x}/calls' --function three --function step)
     run 0 pfcount "${both[@]}" calls threads 10
     expect_equal "$(grep three out | xargs)" '120 mem:step:x # three 40 calls # three 3 each # three'
-    mv out direct
+    sort out >direct
     pfcount "${both[@]}" --per-task --format json -o saved.json calls threads 10
     expect_json '.results | length == 24' saved.json
-    pfcount --report --aggregate-results saved.json | diff direct -
+    pfcount --report --aggregate-results saved.json | sort | diff direct -
 }
 
 test_the_gate_names_the_function() {
@@ -62,7 +62,7 @@ test_patterns_under_simulation() {
     count_steps 0 --simulate --function 't[ah]*' --function 'calls:p?ng' calls tail 5
     expect_json '[.results[] | select(.event == "calls" and (.place | IN("tail", "three"))).value] == [5, 5]'
     count_steps 0 --simulate --function 'calls:p?ng' calls recursion 4
-    expect_rows_at function 'ping 9 1; pong 8 1'
+    expect_rows_at function 'pong 10 1; ping 9 1'
     run 0 pfcount --simulate --format json -e instructions --function '*' calls plain 3
     cp out all.json
     run 0 pfcount --simulate -e instructions --function main calls plain 3

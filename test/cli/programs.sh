@@ -3,19 +3,20 @@
 # shellcheck source=test/cli/function_lib.sh
 . "$(dirname "$0")/function_lib.sh"
 
+# Each round makes 13 steps, 3 of them in three(), and `forks` has four children.
 LINE='calls plain 1; calls-static plain 10; calls forks 100; ./bin/renamed plain 1000'
 
 every_pattern() {
     mkdir bin && cp "$(command -v calls-static)" bin/renamed
     count_steps 0 "$@" --exec-pattern calls -c "$LINE"
-    expect_rows_at task '- 1233'
+    expect_rows_at task '- 5343'
     expect_match err 'counted these programs: calls, calls-static$'
     count_steps 0 "$@" --exec-pattern '^calls' --exec-exclude-pattern static -c "$LINE"
-    expect_rows_at task '- 1203'
+    expect_rows_at task '- 5213'
     count_steps 0 "$@" --exec-exclude-pattern '^calls$' --function three -c "$LINE"
     expect_rows_at task '- 3030 1010'
     count_steps 0 "$@" --exec-pattern '^\./bin/|static' --per-task -r 2 -c "$LINE"
-    expect_rows_at task 'calls-static 30; renamed 3000'
+    expect_rows_at task 'calls-static 130; renamed 13000'
     count_steps 125 "$@" --exec-pattern bin -c "$LINE"
     expect_rows_at task '- null not-counted'
     expect_match err 'every program that ran: sh, calls, calls-static, renamed'

@@ -111,6 +111,24 @@ test_inside_a_function_with_split_runs() {
         -e "mem:hit:x$SLOT_FILLERS"
 }
 
+test_inside_two_functions() {
+    every_scenario launch mem:hit:x exact --function work --function getpid -e mem:hit:x
+}
+
+test_a_function_with_its_children() {
+    every_scenario launch mem:hit:x exact --function work --function-children -e mem:hit:x
+}
+
+test_chosen_programs() {
+    every_scenario launch "$ADDRESS" exact --exec-pattern scenario -e "$ADDRESS"
+}
+
+test_under_control() {
+    mkfifo ctl
+    every_scenario launch "$ADDRESS" exact --control fifo:ctl -e "$ADDRESS"
+    every_scenario launch "$ADDRESS" exact --control fifo:ctl --per-task -e "$ADDRESS"
+}
+
 test_the_calls_of_a_function() {
     every_scenario launch calls exact --function hit -e page-faults
 }
@@ -152,12 +170,17 @@ test_a_setuid_exec_in_every_way() {
     past_setuid launch "$ADDRESS" -a -e "$ADDRESS"
     ! command -v valgrind >/dev/null || past_setuid launch mem:hit:x --simulate -e mem:hit:x
     past_setuid attach "$ADDRESS" -e "$ADDRESS"
+    past_setuid attach mem:hit:x -e mem:hit:x
+    mkfifo ctl
+    past_setuid launch "$ADDRESS" --control fifo:ctl -e "$ADDRESS"
+    past_setuid launch "$ADDRESS" --exec-pattern scenario -e "$ADDRESS"
 }
 
 CHOICES=(--per-task --aggregate-results "-r 2" "--warmup 1" "--prepare true" --no-inherit --wait-all
     "--print-interval 3" "-t 600" "--trigger-start-delay 0" "--split runs" "--switch-timeout 2"
     "--function work" "--trigger-code-start-address main" --trigger-code-repeat --simulate -a
     --pin-command "-e ${SLOT_FILLERS#,}" "-e {page-faults,task-clock}" "-m twice=2*faults" -u
+    "--control fifo:ctl" --regions --function-children "--exec-pattern scen"
     --skip-missing --no-cmd-output -v "--baseline saved.json" "--max-increase 50" --append)
 
 # try_combination EVENT OPTION...: appends what came of it to `outcomes`.
@@ -184,6 +207,7 @@ test_any_options_are_refused_or_give_the_known_count_or_mark_it() {
     need_traps
     local picks events=("$ADDRESS" mem:hit:x)
     pfcount --format json -o saved.json -e "$ADDRESS,mem:hit:x" scenario mixed
+    mkfifo ctl
     set -f
     RANDOM=${SEED:-1}
     for _ in $(seq "${TRIALS:-250}"); do

@@ -28,6 +28,21 @@ test_stop_alone() {
     expect_json '[.results[].value] == [1003]'
 }
 
+# Each round of `calls plain` makes 13 steps, and then writes tally and flags[1].
+test_data_triggers() {
+    local start=--trigger-data-start-address stop=--trigger-data-stop-address
+    expect_steps 52 1 $start tally calls plain 5
+    expect_steps 0 5 $start tally $stop flags --trigger-data-repeat calls plain 5
+    expect_steps 52 5 $start flags $stop tally --trigger-data-repeat calls plain 5
+    expect_steps 26 3 $start tally $stop tally --trigger-data-repeat calls plain 5
+    expect_steps 3 1 $START three $stop "$(address_of tally)" calls plain 5
+    expect_steps 52 4 $start tally calls threads 2
+    count_steps 0 $stop flags calls plain 5
+    expect_json '[.results[].value] == [13] and .counted.stop_is_data'
+    run 125 pfcount --simulate $start tally calls plain 1
+    run 125 pfcount $start tally $START main calls plain 1
+}
+
 test_new_tasks_inherit_the_counting() {
     expect_steps 104 1 $START main calls threads 2
     expect_steps 104 1 $START main calls forks 2
@@ -120,7 +135,7 @@ test_unknown_symbol() {
 
 test_options_that_symbols_cannot_serve() {
     need_traps
-    for option in --system-wide --attach-task=$$; do
+    for option in --system-wide --regions; do
         run 125 pfcount "$option" -e mem:step:x calls plain 1
         expect_match err 'mem:SYMBOL cannot be used with'
     done

@@ -63,6 +63,18 @@ test_triggers_and_symbols() {
     expect_counts '260 20' -e mem:step:x,mem:tally:w calls threads 5
 }
 
+test_data_triggers() {
+    expect_counts '52 5' -e mem:step:x --trigger-data-start-address flags \
+        --trigger-data-stop-address tally --trigger-data-repeat calls plain 5
+}
+
+test_several_functions() {
+    run 0 pfcount -e instructions,mem:step:x --function countdown --function run_countdown calls countdown 4
+    expect_equal "$(awk '/# countdown$/ { print $1 }' out | xargs)" '12004 0 4'
+    run 0 pfcount --simulate -e mem:step:x --function three --function tail calls tail 5
+    expect_equal "$(awk '{ print $1 }' out | xargs)" '15 5 15 5'
+}
+
 test_symbol_adds_no_instruction_to_the_others() {
     expect_counts '200004 1' -e instructions,mem:_start:x loop-100000
 }

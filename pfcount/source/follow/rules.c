@@ -43,7 +43,9 @@ static void note_unreached(const struct landmarks *landmarks, size_t index)
 {
     const char *name = landmarks->items[index].query.typed;
     if (index >= landmarks->first_function)
-        notes_add(landmarks->notes, "'%s' was never called; a call that was inlined cannot be seen",
+        notes_add(landmarks->notes,
+                  "'%s' was never called; a call that was inlined, or began before the count, "
+                  "cannot be seen",
                   name);
     else
         notes_add(landmarks->notes, "the trigger at '%s' never fired", name);

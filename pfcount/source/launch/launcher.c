@@ -24,6 +24,14 @@ static void take_over_signals(struct launcher *launcher)
     sigset_t blocked = launcher->awaited;
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
+    /* A process that is attached to would freeze at its next trap if pfcount were suspended. */
+    const struct scope *scope = &launcher->job->scope;
+    if (scope->target == TARGET_PROCESSES &&
+        (triggers_any(&scope->triggers) || scope_picks_programs(scope))) {
+        sigaddset(&blocked, SIGTSTP);
+        sigaddset(&blocked, SIGTTIN);
+        sigaddset(&blocked, SIGTTOU);
+    }
     sigprocmask(SIG_BLOCK, &blocked, &launcher->given_mask);
     /* With SIGCHLD ignored, the kernel would throw the command's status away. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &launcher->given_child_action);

@@ -32,6 +32,8 @@ static void set_awaited(struct launcher *launcher, bool is_awaited)
 
 void suspension_begin(struct suspension *suspension, struct launcher *launcher)
 {
+    if (launcher->job->scope.target == TARGET_PROCESSES)
+        return;
     *suspension = (struct suspension){.launcher = launcher};
     set_awaited(launcher, true);
 }
@@ -46,11 +48,6 @@ bool suspension_take(struct suspension *suspension, int signal)
 {
     if (signal != SIGTSTP && signal != SIGTTIN && signal != SIGTTOU)
         return false;
-    struct launcher *launcher = suspension->launcher;
-    if (launcher->job->scope.target == TARGET_PROCESSES) {
-        notes_add(launcher->notes, "pfcount was not suspended, since that would stop the process");
-        return true;
-    }
     suspension->signal = signal;
     suspension->asked = suspension->last_status = clock_now();
     return true;

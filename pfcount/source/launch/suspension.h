@@ -1,6 +1,6 @@
 /*
  * Ctrl-Z while tasks are followed. They get no signal while pfcount is stopped, so it stops only
- * once the command has; and never if they are another's, as they would freeze at their next trap.
+ * once the command has.
  */
 #pragma once
 

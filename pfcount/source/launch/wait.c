@@ -121,11 +121,24 @@ void launcher_expect(struct launcher *launcher, pid_t task)
     launcher->expected[0] = task;
 }
 
+static size_t followed_tasks(const struct waiter *waiter)
+{
+    return waiter->hooks.followed ? *waiter->hooks.followed : 0;
+}
+
+/* The kernel sums a process's usage over all its threads, so that is not asked for at a stop. */
 static pid_t reap_one(struct waiter *waiter, pid_t which)
 {
-    struct rusage usage;
+    siginfo_t next = {0};
+    if (followed_tasks(waiter) > FEW_TASKS) {
+        if (waitid(which < 0 ? P_ALL : P_PID, (id_t)which, &next, WEXITED | WNOHANG | WNOWAIT) != 0)
+            return -1;
+        which = next.si_pid;
+    }
+    struct rusage usage = {0};
     int status = 0;
-    pid_t pid = wait4(which, &status, WNOHANG, &usage);
+    pid_t pid =
+        which ? wait4(which, &status, WNOHANG, next.si_code == CLD_TRAPPED ? NULL : &usage) : 0;
     if (pid > 0)
         take_status(waiter, pid, status, &usage);
     return pid;
@@ -149,7 +162,7 @@ static void sweep(struct waiter *waiter)
 /* Signals merge, so `sender` may not be the only one. It is most often one that stopped lately. */
 static void reap(struct waiter *waiter, pid_t sender)
 {
-    size_t followed = waiter->hooks.followed ? *waiter->hooks.followed : 0;
+    size_t followed = followed_tasks(waiter);
     if (followed <= FEW_TASKS) {
         sweep(waiter);
         return;
