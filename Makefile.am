@@ -17,7 +17,7 @@ CLEANFILES =
 EXTRA_DIST = HACKING bootstrap packaging .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
-dist_man_MANS = man/pfcount.1 man/pfcount-formats.5 man/pfcount-events.7
+dist_man_MANS = man/pfcount.1 man/pfcount.h.3 man/pfcount-formats.5 man/pfcount-events.7
 
 # The index is there only if bootstrap has fetched the tables.
 install-data-local:

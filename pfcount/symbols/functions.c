@@ -1,4 +1,5 @@
 #include "pfcount/symbols/functions.h"
+#include "pfcount/symbols/rust_name.h"
 
 #include <gelf.h>
 #include <stdlib.h>
@@ -59,8 +60,7 @@ static int by_address_and_plainness(const void *left, const void *right)
 static size_t name_length(const char *name)
 {
     const char *suffix = strstr(name, ".llvm.");
-    bool is_rust = strncmp(name, "_R", 2) == 0 || strstr(name, "17h");
-    return suffix && is_rust ? (size_t)(suffix - name) : strcspn(name, "@");
+    return suffix && name_is_rust(name) ? (size_t)(suffix - name) : strcspn(name, "@");
 }
 
 /* A label without a size reaches to the next symbol, unless it is inside a function. */

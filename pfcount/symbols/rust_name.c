@@ -391,3 +391,9 @@ char *rust_name(struct arena *arena, const char *mangled)
     descend(&reader, is_legacy ? read_legacy : read_value_path);
     return reader.failed ? NULL : arena_strndup(arena, reader.text, reader.used);
 }
+
+bool name_is_rust(const char *mangled)
+{
+    const char *hash = strstr(mangled, "17h");
+    return strncmp(mangled, "_R", 2) == 0 || (hash && strspn(hash + 3, "0123456789abcdef") == 16);
+}

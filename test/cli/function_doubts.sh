@@ -184,6 +184,17 @@ END
     expect_steps 2 1 --function 'twice<int>' ./names-cxx
 }
 
+test_rust_functions_may_have_been_merged() {
+    need_traps
+    rustc --version >/dev/null 2>&1 || skip "rustc is not installed"
+    echo '#[inline(never)] fn twice(x: usize) -> usize { x * 2 }
+        fn main() { println!("{}", twice(std::env::args().count())); }' >merged.rs
+    rustc -O merged.rs
+    run 0 pfcount --function merged::twice -e faults ./merged
+    expect_match out '^1 calls$'
+    expect_match err 'rustc has merged'
+}
+
 test_rust_names_as_nm_prints_them() {
     local scheme
     rustc --version >/dev/null 2>&1 || skip "rustc is not installed"

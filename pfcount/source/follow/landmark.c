@@ -8,6 +8,7 @@
 
 #include "pfcount/source/launch/launcher.h"
 #include "pfcount/symbols/elf_file.h"
+#include "pfcount/symbols/rust_name.h"
 
 struct file_answer {
     struct stat file;
@@ -183,6 +184,12 @@ static void note_caveats(struct landmarks *landmarks, struct landmark *landmark,
     landmark->is_go |= match->is_go;
     landmark->makes_contexts |= match->makes_contexts;
     landmark_share_code(landmarks, landmark, match->sharers);
+    if (match->count > 0 && match->items->name && landmark->query.kind == SYMBOL_CODE &&
+        name_is_rust(match->items->name))
+        notes_add(landmarks->notes,
+                  "if another function has the same code as '%s', rustc has merged the two "
+                  "without a trace, and its calls are counted too",
+                  landmark->query.typed);
     if (landmarks->are_simulated)
         return;
     if (match->indirect)
