@@ -194,8 +194,8 @@ static void look_around(void *context, const struct elf_symbol *symbol)
     match->is_go |= strncmp(symbol->name, "runtime.morestack", strlen("runtime.morestack")) == 0;
     match->makes_contexts |= strncmp(symbol->name, "makecontext", strlen("makecontext")) == 0 &&
                              (!symbol->defined || !text_begins(basename(match->path), "libc."));
-    if (!around->asked || !symbol->defined || symbol->type != STT_FUNC || symbol->size == 0 ||
-        symbol->superseded || symbol->address != match->items->address ||
+    if (!around->asked || match->indirect || !symbol->defined || symbol->type != STT_FUNC ||
+        symbol->size == 0 || symbol->superseded || symbol->address != match->items->address ||
         names_are_aliases(around->arena, around->asked, symbol->name))
         return;
     const char *name = name_forms(around->arena, arena_strdup(around->arena, symbol->name)).full;

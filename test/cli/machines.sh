@@ -216,7 +216,7 @@ test_energy_has_its_unit_by_either_name() {
     [ "$(uname -m)" = x86_64 ] || skip "libpfm4 has x86's names only there"
     sapphire_rapids_sysroot
     set_rates 24 2=$((1 << 32))
-    LIBPFM_FORCE_PMU=rapl expect_rows 'RAPL_ENERGY_PKG=2 energy-pkg=2' \
+    LIBPFM_FORCE_PMU=amd64_rapl expect_rows 'RAPL_ENERGY_PKG=2 energy-pkg=2' \
         -e RAPL_ENERGY_PKG,energy-pkg true
     expect_json 'all(.results[]; .unit == "Joules")'
 }

@@ -25,6 +25,11 @@ test_every_counter_can_be_used() {
     expect_equal "$(grep -c '^ *11115 .* # outer$' out)" 8
 }
 
+test_cycles_of_short_regions_are_marked() {
+    run 0 pfcount --regions -e cycles marked loops
+    expect_match out 'cycles # outer, approximate, includes the markers'
+}
+
 test_shared_counters_are_scaled() {
     run 0 pfcount --regions --format json -e r8,r8,r8,r8,r8,r8,r8,r8 marked long-loop
     expect_json '.results[:8] | all(.quality == "scaled" and (.value / 200012000 - 1 | fabs) < 0.01)'

@@ -32,6 +32,19 @@ static bool is_fault(const struct event *event)
            text_begins(event->canonical, "exceptions:page_fault");
 }
 
+/* The code that every core of this architecture has for its retired instructions. */
+static bool is_raw_instructions(const struct encoding *encoding)
+{
+#if defined(__aarch64__)
+    return encoding->type == PERF_TYPE_RAW && encoding->config == 0x08;
+#elif defined(__x86_64__)
+    return encoding->type == PERF_TYPE_RAW && encoding->config == 0xc0;
+#else
+    (void)encoding;
+    return false;
+#endif
+}
+
 static enum steadiness steadiness_of(const struct event *event)
 {
     if (is_fault(event))
@@ -40,6 +53,8 @@ static enum steadiness steadiness_of(const struct event *event)
         return STEADY_USUALLY;
     if (event->kind != EVENT_CORE)
         return STEADY_NOT;
+    if (!event->foreign_model && is_raw_instructions(event->encodings))
+        return STEADY_USUALLY;
     /* The canonical name of an event from sysfs is only its code. */
     bool is_named_by_kernel = event->encodings->device && !event->is_labelled;
     return steadiness_of_name(is_named_by_kernel ? event->name : event->canonical);

@@ -3,15 +3,21 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "pfcount/source/live/identity.h"
+
+/* A pair of markers spends under 1% of this at user level. */
+#define LONG_PASS (NS_PER_MS / 10)
 
 struct marker {
     const struct job *job;
     const struct live *live;
+    const struct measures *measures;
     const struct measure *calls;
     const struct ledger *ledger;
     bool is_interval;
     struct batch *batch;
+    uint64_t passes; /* Through all regions. */
 };
 
 /* Whether the kernel's work for a trap shows in the event's count. */
@@ -32,8 +38,12 @@ static bool sees_traps(const struct event *event)
 }
 
 /* The markers take their own share off a steady event, but the kernel's work is not steady. */
-static bool sees_markers(const struct event *event)
+static bool sees_markers(const struct marker *marker, const struct event *event,
+                         const struct reading *reading)
 {
+    if (event->kind == EVENT_CORE && reading->count.enabled / LONG_PASS < marker->passes &&
+        marker->measures->items[reading->measure]->steadiness == STEADY_NOT)
+        return true;
     return sees_traps(event) && !event_is_software(event, PERF_COUNT_SW_CPU_MIGRATIONS);
 }
 
@@ -131,7 +141,7 @@ static void read_event(const struct marker *marker, struct account *account,
             reading->boxes_used = boxes_used;
         } else if (live_follows_tasks(marker->live)) {
             mark_followed(marker, account, group, event, reading);
-        } else if (marker->live->reach == REACH_MARKERS && sees_markers(event)) {
+        } else if (marker->live->reach == REACH_MARKERS && sees_markers(marker, event, reading)) {
             reading_weaken(reading, QUALITY_APPROXIMATE, "includes the markers");
         }
         if (event->symbol)
@@ -169,7 +179,10 @@ static bool has_task_accounts(const struct accounts *accounts)
 
 void marks_read_run(const struct source *source, struct ledger *ledger, struct batch *batch)
 {
-    struct marker marker = {source->job, live_state(source), source->calls, ledger, false, batch};
+    struct marker marker = {
+        source->job, live_state(source), &source->measures, source->calls, ledger, false, batch, 0};
+    for (size_t i = 0; i < ledger->accounts.count; i++)
+        marker.passes += ledger->accounts.items[i]->calls.count.raw;
     if (source->job->scope.target != TARGET_CPUS && !has_task_accounts(&ledger->accounts))
         read_account(&marker, ledger->total);
     for (size_t i = 0; i < ledger->accounts.count; i++)
@@ -179,7 +192,8 @@ void marks_read_run(const struct source *source, struct ledger *ledger, struct b
 void marks_read_interval(const struct source *source, struct ledger *ledger,
                          struct unreported *unreported, struct batch *batch)
 {
-    struct marker marker = {source->job, live_state(source), source->calls, ledger, true, batch};
+    struct marker marker = {
+        source->job, live_state(source), &source->measures, source->calls, ledger, true, batch, 0};
     struct accounts *accounts = &unreported->accounts;
     if (source->job->scope.target != TARGET_CPUS && !source->job->by_task &&
         !triggers_name_rows(&source->job->scope.triggers))

@@ -113,6 +113,10 @@ struct strings conditions_options(struct arena *arena, const char *program)
     strings_add(arena, &words, program);
     for (size_t i = 0; i < COUNT_OF(always); i++)
         strings_add(arena, &words, always[i]);
+#ifdef __aarch64__
+    /* An interrupt would make an exclusive store fail, and the retry would be counted. */
+    strings_add(arena, &words, "--sim-hints=fallback-llsc");
+#endif
     strings_printf(arena, &words, STACK_OPTION "%" PRIu64, board_stack_size(stack.rlim_cur));
     return words;
 }
