@@ -24,7 +24,7 @@ const char *domain_key(struct arena *arena, enum domain domain, int cpu)
         [DOMAIN_CLUSTER] = "topology/cluster_cpus_list",
         [DOMAIN_CORE] = "topology/thread_siblings_list",
     };
-    if (domain == DOMAIN_CPU)
+    if (domain >= DOMAIN_CPU)
         return arena_printf(arena, "%d", cpu);
     const char *key = host_read(arena, CPUS_FOLDER "/cpu%d/%s", cpu, files[domain]);
     if (key || domain == DOMAIN_SOCKET)

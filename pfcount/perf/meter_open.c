@@ -243,7 +243,8 @@ static size_t turns_to_wait(const struct ledger *ledger, const struct plan_group
 {
     if (group->sharing != SHARING_TIMER || group_is_in_set(group, ledger->turn))
         return 0;
-    return (group->first_set + ledger->plan->turn_count - ledger->turn) % ledger->plan->turn_count;
+    return group->first_set + (group->first_set < ledger->turn ? ledger->plan->turn_count : 0) -
+           ledger->turn;
 }
 
 /* Turn by turn, so that the present turn's breakpoints have slots of their own. */

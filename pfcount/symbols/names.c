@@ -23,7 +23,7 @@ static void cut_all(char *text, const char *from, char to)
         const char *last = strchr(at + strlen(from) - 1, to);
         if (!last)
             return;
-        memmove(at, last + 1, strlen(last));
+        memmove(at, last + 1, strlen(last + 1) + 1);
     }
 }
 
