@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "pfcount/parts.h"
 #include "pfcount/publish.h"
 #include "pfcount/report/plan.h"
 #include "pfcount/say.h"
@@ -14,6 +15,7 @@ enum {
 
 struct counting {
     const struct job *job;
+    struct stage stage;
     struct setting setting;
     struct publisher publisher;
     struct progress progress;
@@ -26,7 +28,7 @@ static void on_interval(void *context, const struct batch *batch, double seconds
     struct rows rows = tally_interval(main->tally, batch, seconds);
     progress_clear(&counting->progress);
     publish_interval(&counting->publisher, &rows);
-    main->source.listener.is_gone = counting->publisher.output.has_failed;
+    main->source.listener.is_gone = publisher_has_failed(&counting->publisher);
 }
 
 static void on_progress(void *context, uint64_t done, uint64_t total)
@@ -37,10 +39,10 @@ static void on_progress(void *context, uint64_t done, uint64_t total)
 
 static bool prepare(struct counting *counting, struct arena *arena, struct error *error)
 {
-    struct source_listener listener = {counting, on_interval, on_progress, false};
-    const struct measurement *main = &counting->setting.main;
-    if (!setting_open(&counting->setting, arena, counting->job, listener, error))
+    struct measurement *main = &counting->setting.main;
+    if (!setting_open(&counting->setting, arena, &counting->stage, counting->job, error))
         return false;
+    main->source.listener = (struct source_listener){counting, on_interval, on_progress, false};
     if (counting->job->shows_plan)
         plan_print_text(&main->source, stderr);
     return publisher_open(&counting->publisher, counting->job, main->result, error);
@@ -51,28 +53,50 @@ static int run_and_publish(struct counting *counting)
 {
     const struct job *job = counting->job;
     struct setting *setting = &counting->setting;
+    struct referee *referee = &counting->stage.referee;
     struct error error;
-    struct series series = {job->reconciles ? &setting->live : &setting->main, &counting->progress,
-                            0, 0};
+    struct series series = {job->reconciles ? &setting->live : &setting->main, referee,
+                            &counting->progress, 0, 0};
     bool ran = series_run(&series, &error);
     if (job->reconciles && series.status == 0) {
-        setting->baseline = setting->live.result;
-        series = (struct series){&setting->main, &counting->progress, 0, 0};
+        referee->baseline = setting->live.result;
+        series = (struct series){&setting->main, referee, &counting->progress, 0, 0};
         ran = series_run(&series, &error);
     }
     struct result *result = series.measurement->result;
-    if (series.runs_counted > 0 || counting->publisher.report.begun) {
+    if (series.runs_counted > 0 || counting->publisher.has_begun) {
         struct conclusion conclusion;
-        conclude(&conclusion, job, result, setting->baseline, series.status);
+        conclude(&conclusion, job, result, referee, series.status);
         series.status = publish_result(&counting->publisher, result, &conclusion);
     } else {
         if (ran)
             say_notes(result->notes);
-        output_close(&counting->publisher.output);
+        publisher_close(&counting->publisher);
     }
     if (!ran)
         say_error(&error);
     return series.status;
+}
+
+static int count_whole(struct counting *counting, struct arena *arena)
+{
+    struct error error;
+    int status = prepare(counting, arena, &error) ? run_and_publish(counting) : say_error(&error);
+    setting_close(&counting->setting);
+    return status;
+}
+
+static int count_parts(struct counting *counting, struct arena *arena)
+{
+    const struct job *job = counting->job;
+    struct error error;
+    struct result *result = parts_check(arena, &counting->stage, job, &error);
+    if (!result || !publisher_open(&counting->publisher, job, result, &error))
+        return say_error(&error);
+    int status = parts_run(&counting->stage, job, result);
+    struct conclusion conclusion;
+    conclude(&conclusion, job, result, &counting->stage.referee, status);
+    return publish_result(&counting->publisher, result, &conclusion);
 }
 
 /* A shell stops its loop only if the child has died of SIGINT. */
@@ -89,10 +113,12 @@ int cmd_count(struct arena *arena, const struct job *job)
 {
     struct counting counting = {.job = job};
     struct error error;
-    int status = prepare(&counting, arena, &error) ? run_and_publish(&counting) : say_error(&error);
-    struct launcher *launcher = counting.setting.launcher;
+    int status = !stage_open(&counting.stage, arena, job, &error) ? say_error(&error)
+                 : job->part_count > 0                            ? count_parts(&counting, arena)
+                                                                  : count_whole(&counting, arena);
+    struct launcher *launcher = counting.stage.launcher;
     bool got_sigint = launcher && launcher_interrupted(launcher) == SIGINT;
-    setting_close(&counting.setting);
+    stage_close(&counting.stage);
     if (got_sigint)
         die_of_sigint();
     return status;

@@ -70,7 +70,7 @@ int cmd_self_test(struct arena *arena, const struct job *job, job_settler *settl
 {
     struct error error;
     struct output output;
-    if (!output_open(&output, arena, job, &error))
+    if (!output_open(&output, arena, job, &job->output, &error))
         return say_error(&error);
     struct checks checks = checks_run(arena, settle);
     struct host host = origin_host(arena);

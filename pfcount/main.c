@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "pfcount/cmd_count.h"
+#include "pfcount/cmd_history.h"
 #include "pfcount/cmd_import.h"
 #include "pfcount/cmd_plan.h"
 #include "pfcount/cmd_report.h"
@@ -11,7 +12,7 @@
 #include "pfcount/lookup/lookup.h"
 #include "pfcount/publish.h"
 #include "pfcount/request/help.h"
-#include "pfcount/request/settle.h"
+#include "pfcount/request/intake.h"
 #include "pfcount/say.h"
 #include "pfcount/selftest/work.h"
 
@@ -47,12 +48,14 @@ static int run_mode(struct arena *arena, const struct job *job)
         return cmd_count(arena, job);
     case MODE_REPORT:
         return cmd_report(arena, job);
+    case MODE_HISTORY:
+        return cmd_history(arena, job);
     case MODE_PLAN:
         return publish_text(arena, job, cmd_plan);
     case MODE_IMPORT:
         return publish_text(arena, job, cmd_import);
     case MODE_SELF_TEST:
-        return cmd_self_test(arena, job, settle_job);
+        return cmd_self_test(arena, job, intake_job);
     case MODE_HELP:
     case MODE_VERSION:
         return publish_text(arena, job, print_help_or_version);
@@ -70,7 +73,7 @@ int main(int argc, char **argv)
     if (argc == 4 && strcmp(argv[1], WORK_WORD) == 0)
         return work_do(argv[2], argv[3]);
     reserve_standard_streams();
-    if (!settle_job(&arena, argc, argv, &job, &error))
+    if (!intake_job(&arena, argc, argv, &job, &error))
         return say_error(&error);
     return run_mode(&arena, &job);
 }

@@ -6,7 +6,15 @@
 
 static bool describes_host(const struct job *job)
 {
-    return job->output.format == FORMAT_JSON || job->output.with_header || job->baseline;
+    return job_writes(job, FORMAT_JSON) || job_writes(job, FORMAT_HTML) ||
+           job_writes(job, FORMAT_JUNIT) || job->output.with_header || job->baseline;
+}
+
+/* The rows of a file are the same whenever it is read, unless they join others. */
+static bool is_dated(const struct job *job)
+{
+    return job->scope.target != TARGET_FILE || job->output.append || job->export_count > 0 ||
+           describes_host(job);
 }
 
 static const char *subject_of(struct arena *arena, const struct job *job)
@@ -25,13 +33,16 @@ static struct result *pending_result(const struct source *source)
     result->source = source->ops->name;
     result->model = source->model ? source->model->name : NULL;
     result->scope = job->scope;
+    result->tags = job->tags;
+    result->suite = job->suite;
     result->subject = subject_of(source->arena, job);
     result->simulator = source->simulator;
     result->measures = source->measures;
     for (size_t i = 0; i < job->cases.count; i++)
         ARENA_PUSH(source->arena, result->cases, result->case_count)->command = job->cases.items[i];
-    if (describes_host(job)) {
+    if (is_dated(job))
         result->date = time(NULL);
+    if (describes_host(job)) {
         result->host = origin_host(source->arena);
         origin_add_cpu(&result->host);
     }

@@ -11,7 +11,7 @@ struct command shell_command(struct arena *arena, const char *line)
     argv[0] = "sh";
     argv[1] = "-c";
     argv[2] = line;
-    return (struct command){argv, line};
+    return (struct command){.argv = argv, .line = line};
 }
 
 struct command command_copy(struct arena *arena, const struct command *command)
@@ -20,7 +20,9 @@ struct command command_copy(struct arena *arena, const struct command *command)
     for (const char *const *word = command->argv; *word; word++)
         strings_add(arena, &words, arena_strdup(arena, *word));
     strings_add(arena, &words, NULL);
-    return (struct command){words.items, text_copy(arena, command->line)};
+    return (struct command){words.items, text_copy(arena, command->line),
+                            text_copy(arena, command->name), pairs_copy(arena, command->parameters),
+                            .sweep = command->sweep};
 }
 
 bool commands_equal(const struct command *a, const struct command *b)
@@ -33,7 +35,7 @@ bool commands_equal(const struct command *a, const struct command *b)
     return !a->argv[i] && !b->argv[i];
 }
 
-static const char *shell_word(struct arena *arena, const char *word)
+const char *shell_word(struct arena *arena, const char *word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789%+,-./:=@_";
@@ -55,4 +57,9 @@ const char *command_text(struct arena *arena, const struct command *command)
     for (const char *const *word = command->argv; *word; word++)
         strings_add(arena, &words, shell_word(arena, *word));
     return strings_join(arena, words, " ");
+}
+
+const char *command_name(struct arena *arena, const struct command *command)
+{
+    return command->name ? command->name : command_text(arena, command);
 }

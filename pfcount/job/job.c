@@ -4,7 +4,7 @@ bool job_has_many_runs(const struct job *job)
 {
     return job->cases.count > 0 &&
            (job->schedule.repeat > 1 || job->schedule.warmup > 0 || job->cases.count > 1 ||
-            job->split.by == SPLIT_RUNS || job->reconciles);
+            job->split.by == SPLIT_RUNS || job->suite || job->reconciles);
 }
 
 bool selection_is_default(const struct selection *selection)
@@ -22,4 +22,27 @@ struct metric_setting job_metric_setting(const struct job *job, struct notes *no
         .is_replayed = job->scope.target == TARGET_FILE,
         .notes = notes,
     };
+}
+
+bool job_writes(const struct job *job, enum format format)
+{
+    for (size_t i = 0; i < job->export_count; i++)
+        if (job->exports[i].format == format)
+            return true;
+    return job->output.format == format;
+}
+
+size_t job_part_count(const struct job *job)
+{
+    return job->part_count > 0 ? job->part_count : 1;
+}
+
+const struct job *job_part(const struct job *job, size_t index)
+{
+    return job->part_count > 0 ? &job->parts[index] : job;
+}
+
+bool job_stops_at(const struct job *job, const struct outcome *outcome)
+{
+    return outcome->interrupted_by || (outcome->exit_status != 0 && !job->schedule.ignores_failure);
 }

@@ -5,6 +5,7 @@
 #include "libevents/event_list.h"
 #include "pfcount/job/command.h"
 #include "pfcount/job/output_spec.h"
+#include "pfcount/measure/outcome.h"
 #include "pfcount/measure/point.h"
 #include "pfcount/measure/scope.h"
 #include "pfcount/metric/metric.h"
@@ -14,6 +15,7 @@ enum mode {
     MODE_COUNT,
     MODE_PLAN,
     MODE_REPORT,
+    MODE_HISTORY,
     MODE_EVENT_INFO,
     MODE_LIST,
     MODE_LONG_LIST,
@@ -54,13 +56,21 @@ struct split_rule {
     uint64_t turn_length; /* Nanoseconds, or 0 to leave the switching to the kernel. */
 };
 
+/* Where a command's stdout and stderr go. */
+enum command_output {
+    OUTPUT_SHOWN,
+    OUTPUT_TO_NULL,
+    OUTPUT_TO_PIPE,
+};
+
 /* How the commands are run. */
 struct schedule {
     unsigned repeat; /* At least 1. */
     unsigned warmup;
-    const char *prepare; /* May be NULL. */
+    uint64_t budget; /* Nanoseconds for each case, if the runs may stop before `repeat`; or 0. */
     bool wait_all;
-    bool discards_output;
+    bool ignores_failure;
+    enum command_output output;
 };
 
 struct pids {
@@ -114,7 +124,27 @@ struct job {
     const char *baseline; /* May be NULL. */
     struct increase_limits limits;
     struct output_spec output;
+    struct output_spec *exports;
+    size_t export_count;
+    struct pairs tags;
+
+    const char *suite;    /* Its file, or NULL. */
+    const char *only;     /* The pattern that picked the cases, or NULL. */
+    bool keeps_functions; /* Unasked, so that a later gate can say which moved. */
+    unsigned workers;     /* At least 1. */
+    /* If there are any, they run in its place. Each has the next of its cases. */
+    struct job *parts;
+    size_t part_count;
+    bool is_part;
 };
+
+/* Its parts, or else itself alone. */
+size_t job_part_count(const struct job *job);
+const struct job *job_part(const struct job *job, size_t index);
+
+/* Whether no further run of the case should follow. */
+bool job_stops_at(const struct job *job, const struct outcome *outcome);
+bool job_writes(const struct job *job, enum format format);
 
 /* Whether a command may be started more than once. */
 bool job_has_many_runs(const struct job *job);

@@ -10,8 +10,17 @@ enum format {
     FORMAT_JSONL,
     FORMAT_MARKDOWN,
     FORMAT_CALLGRIND,
+    FORMAT_JUNIT,
+    FORMAT_BMF,
+    FORMAT_HTML,
     FORMAT_PERF, /* -x */
 };
+
+/* FORMAT_PERF has none, and so ends the list. */
+extern const char *const format_names[FORMAT_PERF + 1];
+
+/* Whether a file may hold several outputs of this format. */
+bool format_can_be_appended(enum format format);
 
 enum counter_format {
     COUNTER_PLAIN,

@@ -36,6 +36,16 @@ bool measure_is(const struct measure *measure, const char *canonical)
     return !measure_is_metric(measure) && strcmp(name, canonical) == 0;
 }
 
+bool measure_is_wall_time(const struct measure *measure)
+{
+    return measure->hidden && measure_is(measure, "duration_time");
+}
+
+bool measure_is_worth_showing(const struct measure *measure)
+{
+    return !measure->hidden || measure_is_wall_time(measure);
+}
+
 bool measure_is_time(const struct measure *measure)
 {
     return measure->unit && strcmp(measure->unit, "ns") == 0;

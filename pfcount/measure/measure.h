@@ -66,6 +66,10 @@ struct measure *measures_add(struct arena *arena, struct measures *measures,
 bool measure_is_metric(const struct measure *measure);
 /* Whether it is the event with this canonical name, such as "task-clock". */
 bool measure_is(const struct measure *measure, const char *canonical);
+/* The hidden wall time that comes with the default events. */
+bool measure_is_wall_time(const struct measure *measure);
+/* Where the wall time is welcome beside the rows: it is that, or not hidden. */
+bool measure_is_worth_showing(const struct measure *measure);
 bool measure_is_time(const struct measure *measure);
 
 /* Whether a name that the user typed, in a limit or a formula, means this measure. */

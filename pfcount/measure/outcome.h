@@ -29,6 +29,3 @@ struct outcome {
     uint64_t rss_before_exec; /* Where max-rss is asked for: a peak that the kernel keeps. */
     bool has_doubtful_orphan; /* It may have come from an earlier child of pfcount's. */
 };
-
-/* Whether no further run should follow: the command failed, or pfcount was told to stop. */
-bool outcome_ends_runs(const struct outcome *outcome);

@@ -28,11 +28,11 @@ static bool is_among(const struct stat *file, const char *const *paths, size_t c
 }
 
 /* A result may become the next baseline, if it is one. */
-static bool is_input(const struct stat *file, const struct job *job)
+static bool is_input(const struct stat *file, const struct job *job, const struct output_spec *spec)
 {
     const struct strings *metric_files = &job->selection.metric_files;
-    bool is_saved_result = job->output.format == FORMAT_JSON && !job->output.append;
-    return is_among(file, &job->input.path, 1) ||
+    bool is_saved_result = spec->format == FORMAT_JSON && !spec->append;
+    return is_among(file, &job->input.path, 1) || is_among(file, &job->suite, 1) ||
            is_among(file, job->reports.items, job->reports.count) ||
            is_among(file, metric_files->items, metric_files->count) ||
            (!is_saved_result && is_among(file, &job->baseline, 1));
@@ -60,11 +60,12 @@ static bool open_path(struct output *output)
     return output->fd >= 0;
 }
 
-static bool open_file(struct output *output, const struct job *job, struct error *error)
+static bool open_file(struct output *output, const struct job *job, const struct output_spec *spec,
+                      struct error *error)
 {
     struct stat file;
     bool exists = stat(output->path, &file) == 0;
-    if (exists && S_ISREG(file.st_mode) && is_input(&file, job)) {
+    if (exists && S_ISREG(file.st_mode) && is_input(&file, job, spec)) {
         error_set(error, "the outfile %s is also an input", output->path);
         return error_remedy(error, "give it another name");
     }
@@ -78,9 +79,10 @@ static bool open_file(struct output *output, const struct job *job, struct error
 }
 
 /* Documents must not interleave, and a baseline must not give way to a result that may yet fail. */
-static bool open_spool(struct output *output, const struct job *job, struct error *error)
+static bool open_spool(struct output *output, const struct job *job, const struct output_spec *spec,
+                       struct error *error)
 {
-    bool is_document = job->output.format == FORMAT_JSON || job->output.format == FORMAT_MARKDOWN;
+    bool is_document = spec->format == FORMAT_JSON || spec->format == FORMAT_MARKDOWN;
     if (!job->interval || !is_document || !output->is_own_file ||
         !(output->append || output->is_baseline))
         return true;
@@ -93,19 +95,39 @@ static bool open_spool(struct output *output, const struct job *job, struct erro
 }
 
 bool output_open(struct output *output, struct arena *arena, const struct job *job,
-                 struct error *error)
+                 const struct output_spec *spec, struct error *error)
 {
-    const struct output_spec *spec = &job->output;
     *output = (struct output){.fd = STDOUT_FILENO, .spool = -1, .append = spec->append};
     if (spec->file) {
         bool is_shared = spec->append || strncmp(spec->file, "/dev/std", strlen("/dev/std")) == 0;
         output->path = outfile_name(arena, spec->file, is_shared, error);
-        return output->path && open_file(output, job, error) && open_spool(output, job, error);
+        return output->path && open_file(output, job, spec, error) &&
+               open_spool(output, job, spec, error);
     }
     if (is_writable(STDOUT_FILENO))
         return true;
     error_set(error, "stdout is closed, so the results would be lost");
     return error_remedy(error, "name a file with -o");
+}
+
+bool outputs_collide(const struct output *a, const struct output *b)
+{
+    struct stat one;
+    struct stat other;
+    return fstat(a->fd, &one) == 0 && fstat(b->fd, &other) == 0 && S_ISREG(one.st_mode) &&
+           same_file(&one, &other);
+}
+
+const char *output_first_line(const struct output *output, struct arena *arena)
+{
+    char start[1024];
+    int fd = output->is_own_file ? open(output->path, O_RDONLY | O_CLOEXEC) : -1;
+    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start - 1);
+    file_close(&fd);
+    if (size <= 0)
+        return NULL;
+    start[size] = '\0';
+    return arena_strndup(arena, start, strcspn(start, "\r\n"));
 }
 
 void output_divert(struct output *output, const char *path)

@@ -22,7 +22,10 @@ struct output {
 };
 
 bool output_open(struct output *output, struct arena *arena, const struct job *job,
-                 struct error *error);
+                 const struct output_spec *spec, struct error *error);
+bool outputs_collide(const struct output *a, const struct output *b);
+/* How the outfile begins now; NULL if it is empty, or cannot be read. */
+const char *output_first_line(const struct output *output, struct arena *arena);
 
 /* Leaves the outfile as it is, and writes to another. Only before the first piece lands. */
 void output_divert(struct output *output, const char *path);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "pfcount/report/words.h"
+
 enum {
     EVERYWHERE = IN_CSV | IN_ROW | IN_COMPARISON,
     IN_VERDICTS = IN_COMPARED_LINE | IN_COMPARISON,
@@ -51,6 +53,10 @@ const struct column columns[COLUMN_COUNT] = {
     [COLUMN_VERDICT] = {"verdict", TYPE_TEXT, IN_CSV | IN_VERDICTS},
     [COLUMN_LIMIT] = {"limit", TYPE_NUMBER, IN_VERDICTS | UNLESS_NULL},
     [COLUMN_GATE] = {"gate", TYPE_TEXT, IN_VERDICTS | UNLESS_NULL},
+    [COLUMN_CASE] = {"case", TYPE_TEXT, IN_CSV | IN_LINE},
+    [COLUMN_DATE] = {"date", TYPE_TEXT, IN_CSV | IN_LINE},
+    [COLUMN_TAGS] = {"tags", TYPE_PAIRS, IN_CSV | IN_LINE},
+    [COLUMN_PARAMETERS] = {"parameters", TYPE_PAIRS, IN_CSV | IN_LINE},
 };
 
 static void fill_measure(struct fields *fields, const struct measure *measure)
@@ -144,4 +150,17 @@ void fields_fill(struct fields *fields, struct arena *arena, const struct result
     fill_findings(fields, row);
     if (row->comparison)
         fill_comparison(fields, result, row->comparison);
+}
+
+void fields_add_origin(struct fields *fields, struct arena *arena, const struct result *result,
+                       const struct row *row)
+{
+    const struct command *command =
+        result->case_count > 0 ? &result->cases[row_case(row)].command : NULL;
+    fields->tags = result->tags;
+    fields->parameters = command ? command->parameters : (struct pairs){0};
+    fields->texts[COLUMN_CASE] = command ? command_name(arena, command) : NULL;
+    fields->texts[COLUMN_DATE] = words_date(arena, result->date);
+    fields->texts[COLUMN_TAGS] = words_pairs(arena, fields->tags);
+    fields->texts[COLUMN_PARAMETERS] = words_pairs(arena, fields->parameters);
 }

@@ -48,6 +48,10 @@ enum column_id {
     COLUMN_VERDICT,
     COLUMN_LIMIT,
     COLUMN_GATE,
+    COLUMN_CASE,
+    COLUMN_DATE,
+    COLUMN_TAGS,
+    COLUMN_PARAMETERS,
     COLUMN_COUNT,
 };
 
@@ -57,6 +61,7 @@ enum column_type {
     TYPE_FLAG, /* Its number is 1, 0 or null. */
     TYPE_RUNS, /* These two are read from the row itself. */
     TYPE_POINT,
+    TYPE_PAIRS, /* An object in JSON, and its text in CSV. */
 };
 
 enum column_use {
@@ -64,7 +69,8 @@ enum column_use {
     IN_ROW = 1 << 1,           /* Of JSON and JSON Lines. */
     IN_COMPARED_LINE = 1 << 2, /* Of JSON Lines, if the row has a comparison. */
     IN_COMPARISON = 1 << 3,
-    UNLESS_NULL = 1 << 4,
+    IN_LINE = 1 << 4, /* Of JSON Lines, which has no document to say it. */
+    UNLESS_NULL = 1 << 5,
 };
 
 struct column {
@@ -79,7 +85,11 @@ extern const struct column columns[COLUMN_COUNT];
 struct fields {
     const char *texts[COLUMN_COUNT];
     long double numbers[COLUMN_COUNT];
+    struct pairs tags, parameters;
 };
 
 void fields_fill(struct fields *fields, struct arena *arena, const struct result *result,
                  const struct row *row);
+/* Then the columns that CSV and JSON Lines alone have. */
+void fields_add_origin(struct fields *fields, struct arena *arena, const struct result *result,
+                       const struct row *row);

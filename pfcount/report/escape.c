@@ -114,6 +114,21 @@ void escape_field(FILE *out, const char *text, const char *separator)
     arena_release(&scratch);
 }
 
+void escape_markup(FILE *out, const char *text)
+{
+    struct arena scratch = {0};
+    for (const char *at = escape_plain(&scratch, text ? text : ""); *at; at++) {
+        /* XML has no U+FFFE or U+FFFF. */
+        bool is_barred = strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0;
+        if (is_barred || strchr("&<>\"'", *at))
+            fprintf(out, "&#%d;", is_barred ? 0xfffd : *at);
+        else
+            fputc(*at, out);
+        at += is_barred ? 2 : 0;
+    }
+    arena_release(&scratch);
+}
+
 static const char *with_backslashes(struct arena *arena, const char *text, const char *special)
 {
     char *escaped = arena_alloc(arena, strlen(text) + 1, 2);

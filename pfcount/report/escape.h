@@ -19,6 +19,9 @@ void escape_json(FILE *out, const char *text, bool spells_stray_bytes);
  */
 void escape_field(FILE *out, const char *text, const char *separator);
 
+/* As the text of HTML or XML, or the value of an attribute. NULL is empty. */
+void escape_markup(FILE *out, const char *text);
+
 /* As Markdown's running text, and as its code. */
 const char *escape_markdown(struct arena *arena, const char *text);
 const char *escape_markdown_code(struct arena *arena, const char *text, bool in_table);

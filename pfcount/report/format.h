@@ -11,13 +11,15 @@ struct writer {
     struct arena *scratch;
 };
 
-/* `begin` and `end` may be NULL. */
+/* Any function may be NULL. */
 struct format_ops {
     void (*begin)(const struct writer *writer);
     /* Gets no hidden rows. report->rows_printed counts those of earlier calls. */
     void (*rows)(const struct writer *writer, const struct rows *rows);
     void (*end)(const struct writer *writer);
     bool has_function_grids; /* It shows the largest functions there, and gets no rows of any. */
+    void (*history)(const struct writer *writer, const struct history *history);
+    void (*note_omissions)(const struct report *report);
 };
 
 extern const struct format_ops text_format;
@@ -26,6 +28,9 @@ extern const struct format_ops json_format;
 extern const struct format_ops jsonl_format;
 extern const struct format_ops markdown_format;
 extern const struct format_ops callgrind_format;
+extern const struct format_ops junit_format;
+extern const struct format_ops bmf_format;
+extern const struct format_ops html_format;
 extern const struct format_ops perf_format;
 
 /* The lines that text and -x share, each beginning with #. */

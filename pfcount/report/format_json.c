@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "pfcount/report/format.h"
+#include "pfcount/report/history_data.h"
 #include "pfcount/report/json_row.h"
 #include "pfcount/report/json_scope.h"
 #include "pfcount/report/tree.h"
@@ -12,7 +13,7 @@ static void print_lines(const struct writer *writer, const struct rows *rows)
 {
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++)
         json_put_row(writer->json, writer->result, row,
-                     IN_ROW | (row->comparison ? IN_COMPARED_LINE : 0U));
+                     IN_ROW | IN_LINE | (row->comparison ? IN_COMPARED_LINE : 0U));
 }
 
 static void put_if_known(struct json_writer *json, const char *key, bool is_known,
@@ -68,6 +69,8 @@ static void print_begin(const struct writer *writer)
     json_put_scope(json, &writer->result->scope);
     json_put_text(json, "date", words_date(writer->scratch, writer->result->date));
     put_host(json, &writer->result->host);
+    json_put_pairs(json, "tags", writer->result->tags);
+    json_put_text(json, "suite", writer->result->suite);
     json_begin_list(json, "results", JSON_TALL);
 }
 
@@ -81,7 +84,8 @@ static void put_inputs(struct json_writer *json, const struct result *result)
 {
     json_begin_list(json, "inputs", JSON_TALL);
     for (size_t i = 0; i < result->rows.count; i++)
-        if (result->rows.items[i].measure->hidden)
+        if (result->rows.items[i].measure->hidden ||
+            (result->hides_functions && result->rows.items[i].point.at[AXIS_FUNCTION]))
             json_put_row(json, result, &result->rows.items[i], IN_ROW);
     json_end(json);
 }
@@ -171,6 +175,46 @@ static void command_keys(struct json_writer *json, const struct result *result, 
     json_put_number(json, "real_time", (long double)each->real_time);
     json_put_number(json, "user_time", (long double)each->user_time);
     json_put_number(json, "system_time", (long double)each->system_time);
+    json_put_text(json, "name", each->command.name);
+    json_put_pairs(json, "parameters", each->command.parameters);
+    if (each->command.sweep > 0)
+        json_put_number(json, "sweep", (long double)each->command.sweep);
+    json_put_number(json, "failed_runs", (long double)each->failed_runs);
+    if (each->error)
+        json_put_text(json, "error", each->error);
+    if (each->tool != SIMULATOR_NONE) {
+        json_put_text(json, "tool", simulator_tool_names[each->tool]);
+        json_put_flag(json, "threads", each->saw_threads);
+    }
+    if (each->scope)
+        json_put_scope(json, each->scope);
+}
+
+static void verdict_keys(struct json_writer *json, const struct result *result, size_t index)
+{
+    const struct case_verdict *verdict = &result->verdicts[index];
+    json_put_text(json, "case", verdict->name);
+    json_put_number(json, "command", result_command_index(result, verdict->case_index));
+    json_put_text(json, "result", standing_names[verdict->standing]);
+    json_put_number(json, "change", verdict->rise);
+    json_put_text(json, "reason", verdict->reason);
+}
+
+static void placing_keys(struct json_writer *json, const struct result *result, size_t index)
+{
+    const struct placing *placing = &result->placings[index];
+    const struct measure *measure = placing->row.measure;
+    put_if_known(json, "rank", placing->place > 0, (long double)placing->place);
+    json_put_text(json, "case", result->cases[placing->case_index].command.name);
+    json_put_number(json, "command", (long double)placing->case_index);
+    json_put_text(json, "event", measure ? measure->label : NULL);
+    json_put_number(json, "value", placing->row.value);
+    json_put_text(json, "quality", measure ? quality_names[placing->row.quality] : NULL);
+    json_put_number(json, "ratio", placing->ratio);
+    json_put_number(json, "low", placing->low);
+    json_put_number(json, "high", placing->high);
+    json_put_text(json, "alike",
+                  placing->alike == NO_NUMBER ? NULL : result->cases[placing->alike].command.name);
 }
 
 static void ending_keys(struct json_writer *json, const struct result *result, size_t index)
@@ -254,6 +298,9 @@ static void print_end(const struct writer *writer)
     put_objects(writer, "endings", result->ending_count, ending_keys);
     put_comparisons(writer->json, result);
     put_objects(writer, "moves", result->move_count, move_keys);
+    put_objects(writer, "verdicts", result->verdict_count, verdict_keys);
+    if (result->placing_count > 0)
+        put_objects(writer, "ranking", result->placing_count, placing_keys);
     put_bottlenecks(writer);
     put_simulator(writer->json, &result->simulator);
     put_objects(writer, "gaps", result->gap_count, gap_keys);
@@ -262,5 +309,6 @@ static void print_end(const struct writer *writer)
     json_end(writer->json);
 }
 
-const struct format_ops json_format = {print_begin, print_rows, print_end, false};
-const struct format_ops jsonl_format = {.rows = print_lines};
+const struct format_ops json_format = {print_begin, print_rows, print_end,
+                                       .history = history_print_json};
+const struct format_ops jsonl_format = {.rows = print_lines, .history = history_print_lines};

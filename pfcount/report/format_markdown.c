@@ -2,23 +2,10 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
+#include "pfcount/report/history_grids.h"
+#include "pfcount/report/row_grid.h"
 #include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
-
-enum {
-    ROW_TIME,
-    ROW_COMMAND,
-    ROW_PLACE,
-    ROW_EVENT,
-    ROW_VALUE,
-    ROW_REMARKS,
-};
-
-static const struct grid_column row_columns[] = {
-    [ROW_TIME] = {"time", CELL_NUMBER},   [ROW_COMMAND] = {"command", CELL_NAME},
-    [ROW_PLACE] = {"place", CELL_NAME},   [ROW_EVENT] = {"event", CELL_NAME},
-    [ROW_VALUE] = {"value", CELL_NUMBER}, [ROW_REMARKS] = {"remarks", CELL_WORDS},
-};
 
 static void print_list(const struct writer *writer, const char *const *items, size_t count)
 {
@@ -72,12 +59,11 @@ static void print_lines(FILE *out, const struct grid *grid, unsigned used)
     }
 }
 
-static void print_grids(const struct writer *writer)
+static void print_grids(const struct writer *writer, struct grids grids)
 {
-    struct grids grids = report_grids(writer->scratch, writer->report);
     for (size_t i = 0; i < grids.count; i++) {
         const struct grid *grid = &grids.items[i];
-        fprintf(writer->out, "**%s**", grid->title);
+        fprintf(writer->out, "**%s**", escape_markdown(writer->scratch, grid->title));
         if (grid->subject)
             fprintf(writer->out, ": %s",
                     escape_markdown_code(writer->scratch, grid->subject, false));
@@ -88,36 +74,9 @@ static void print_grids(const struct writer *writer)
     }
 }
 
-static void fill_line(struct arena *arena, const struct writer *writer, const struct row *row,
-                      struct grid_line *line)
-{
-    struct strings remarks = {0};
-    words_remarks(arena, writer->report, row, &remarks);
-    writer->report->has_intervals |= row_is_interval(row);
-    if (writer->report->has_intervals)
-        line->cells[ROW_TIME] =
-            row_is_interval(row) ? arena_printf(arena, "%.3f", row->time) : "total";
-    if (writer->result->case_count > 1)
-        line->cells[ROW_COMMAND] =
-            command_text(arena, &writer->result->cases[row_case(row)].command);
-    line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
-    line->cells[ROW_EVENT] =
-        arena_printf(arena, "%s%s", tree_indent(arena, row, "· "), row->measure->label);
-    line->cells[ROW_VALUE] = words_value(arena, writer->report, row);
-    if (remarks.count > 0)
-        line->cells[ROW_REMARKS] = strings_join(arena, remarks, ", ");
-}
-
 static void print_rows(const struct writer *writer, const struct rows *rows)
 {
-    struct grid grid = {.columns = row_columns, .column_count = COUNT_OF(row_columns)};
-    for (size_t i = 0; i < rows->count; i++) {
-        struct arena scratch = {0};
-        struct grid_line line = {0};
-        fill_line(&scratch, writer, &rows->items[i], &line);
-        grid_add_line(writer->scratch, &grid, &line);
-        arena_release(&scratch);
-    }
+    struct grid grid = row_grid(writer, rows);
     /* Later intervals go on with the same table, and may need any of its columns. */
     unsigned used = writer->report->has_intervals ? ~(1U << ROW_COMMAND) : 0;
     used |= columns_in_use(&grid);
@@ -132,9 +91,9 @@ static void print_begin(const struct writer *writer)
         struct strings lines = words_header(writer->scratch, writer->result);
         print_list(writer, lines.items, lines.count);
     }
-    writer->report->folded = writer->result->comparison_count > 0;
+    writer->report->folded = writer->result->comparison_count > 0 || writer->result->suite;
     if (writer->report->folded) {
-        print_grids(writer);
+        print_grids(writer, report_grids(writer->scratch, writer->report));
         fputs("<details><summary>Counts</summary>\n\n", writer->out);
     }
 }
@@ -144,11 +103,10 @@ static void print_end(const struct writer *writer)
     const struct result *result = writer->result;
     fputs(writer->report->folded ? "\n</details>\n\n" : "\n", writer->out);
     if (!writer->report->folded)
-        print_grids(writer);
+        print_grids(writer, report_grids(writer->scratch, writer->report));
     for (size_t i = 0; writer->report->options->show_time && i < result->case_count; i++)
         fprintf(writer->out, "%s: %s\n\n",
-                escape_markdown_code(writer->scratch,
-                                     command_text(writer->scratch, &result->cases[i].command),
+                escape_markdown_code(writer->scratch, result_case_name(writer->scratch, result, i),
                                      false),
                 words_times(writer->scratch, &result->cases[i]));
     struct strings advice = tree_advice(writer->scratch, result);
@@ -156,4 +114,11 @@ static void print_end(const struct writer *writer)
     print_list(writer, result->notes->items, result->notes->count);
 }
 
-const struct format_ops markdown_format = {print_begin, print_rows, print_end, true};
+static void print_history(const struct writer *writer, const struct history *history)
+{
+    print_grids(writer, history_grids(writer->scratch, writer->report, history));
+    print_list(writer, writer->result->notes->items, writer->result->notes->count);
+}
+
+const struct format_ops markdown_format = {print_begin, print_rows, print_end, true,
+                                           .history = print_history};

@@ -6,6 +6,7 @@
 #include "pfcount/report/format.h"
 #include "pfcount/report/grid.h"
 #include "pfcount/report/histogram.h"
+#include "pfcount/report/history_grids.h"
 #include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
@@ -32,11 +33,12 @@ void comment_header(const struct writer *writer)
 void comment_command(const struct writer *writer, const struct rows *rows, size_t index)
 {
     size_t command = row_case(&rows->items[index]);
-    if (writer->result->case_count < 2 ||
+    const struct result *result = writer->result;
+    if ((result->case_count < 2 && !result->suite) ||
         (index > 0 && row_case(&rows->items[index - 1]) == command))
         return;
-    const char *text = command_text(writer->scratch, &writer->result->cases[command].command);
-    fprintf(writer->out, "# command %zu: %s\n", command, escape_plain(writer->scratch, text));
+    fprintf(writer->out, "# command %zu: %s\n", command,
+            escape_plain(writer->scratch, result_case_name(writer->scratch, result, command)));
 }
 
 static bool has_histogram(const struct writer *writer, const struct row *row)
@@ -182,7 +184,7 @@ static void print_grid(const struct writer *writer, const struct grid *grid)
         titles.tones[i] = TONE_FAINT;
     }
     fputs("#\n# ", writer->out);
-    print_toned(writer, grid->title, TONE_STRONG);
+    print_toned(writer, escape_plain(writer->scratch, grid->title), TONE_STRONG);
     if (grid->subject)
         fprintf(writer->out, ": %s", escape_plain(writer->scratch, grid->subject));
     fputc('\n', writer->out);
@@ -209,4 +211,12 @@ static void print_end(const struct writer *writer)
         print_grid(writer, &grids.items[i]);
 }
 
-const struct format_ops text_format = {comment_header, print_rows, print_end, true};
+static void print_history(const struct writer *writer, const struct history *history)
+{
+    struct grids grids = history_grids(writer->scratch, writer->report, history);
+    for (size_t i = 0; i < grids.count; i++)
+        print_grid(writer, &grids.items[i]);
+}
+
+const struct format_ops text_format = {comment_header, print_rows, print_end, true,
+                                       .history = print_history};

@@ -7,20 +7,25 @@
 
 #include "base/text.h"
 #include "pfcount/report/number.h"
+#include "pfcount/result/case_map.h"
 
 enum {
     MOST_FUNCTIONS = 20,
     MOST_MOVES = 10,
-    MOST_EVENTS = MOST_COLUMNS - 3,
+    MOST_MOVES_IN_SUITE = 5,
+    MOST_EVENTS = 7,
 };
+
+static const long double notable_change = 0.01L;
 
 static struct grid *begin_grid(struct grids *grids, struct arena *arena,
                                const struct result *result, size_t case_index, const char *title)
 {
     struct grid *grid = ARENA_PUSH(arena, grids->items, grids->count);
-    grid->title = result->case_count > 1
-                      ? arena_printf(arena, "%s, in command %zu", title, case_index)
-                      : title;
+    grid->title =
+        result->case_count > 1 || result->suite
+            ? arena_printf(arena, "%s, in %s", title, result_case_words(arena, result, case_index))
+            : title;
     return grid;
 }
 
@@ -83,6 +88,8 @@ void grids_add_functions(struct grids *grids, struct arena *arena, const struct 
     const struct rows *rows = &report->result->rows;
     struct function_rows *functions = NULL;
     size_t count = 0;
+    if (report->result->comparison_count > 0 || report->result->hides_functions)
+        return;
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
         struct function_rows *last = count > 0 ? &functions[count - 1] : NULL;
         if (last && points_agree(&row->point, &last->first->point, ALL_AXES)) {
@@ -118,15 +125,17 @@ static struct grid_line line_of_move(struct arena *arena, const struct report *r
     };
 }
 
-void grids_add_moves(struct grids *grids, struct arena *arena, const struct report *report)
+static void add_moves(struct grids *grids, struct arena *arena, const struct report *report,
+                      struct span moves)
 {
     static const struct grid_column columns[] = {
         {"change", CELL_NUMBER}, {"share", CELL_NUMBER}, {"baseline", CELL_NUMBER},
         {"value", CELL_NUMBER},  {"object", CELL_NAME},  {"function", CELL_NAME},
     };
     const struct result *result = report->result;
+    size_t most = result_is_suite(result) ? MOST_MOVES_IN_SUITE : MOST_MOVES;
     struct grid *grid = NULL;
-    for (size_t i = 0; i < result->move_count; i++) {
+    for (size_t i = moves.first; i < moves.end; i++) {
         const struct move *move = &result->moves[i];
         if (!grid || move->case_index != move[-1].case_index ||
             strcmp(move->event, move[-1].event) != 0) {
@@ -135,9 +144,31 @@ void grids_add_moves(struct grids *grids, struct arena *arena, const struct repo
             grid->columns = columns;
             grid->column_count = COUNT_OF(columns);
         }
-        if (grid->line_count == MOST_MOVES)
+        if (grid->line_count == most)
             continue;
         struct grid_line line = line_of_move(arena, report, move);
         grid_add_line(arena, grid, &line);
     }
+}
+
+static bool is_worth_explaining(const struct case_verdict *verdict)
+{
+    return verdict->case_index != NO_NUMBER &&
+           (verdict->standing == STANDING_FAILED ||
+            (verdict->standing == STANDING_COUNTED && fabsl(verdict->rise) >= notable_change));
+}
+
+void grids_add_moves(struct grids *grids, struct arena *arena, const struct report *report)
+{
+    const struct result *result = report->result;
+    if (!result_is_suite(result)) {
+        add_moves(grids, arena, report, (struct span){0, result->move_count});
+        return;
+    }
+    struct span *of_case = ARENA_NEW(arena, struct span, result_cases(result));
+    for (size_t i = 0; i < result->move_count; i++)
+        span_include(&of_case[result->moves[i].case_index], i);
+    for (size_t i = 0; i < result->verdict_count; i++)
+        if (is_worth_explaining(&result->verdicts[i]))
+            add_moves(grids, arena, report, of_case[result->verdicts[i].case_index]);
 }

@@ -1,11 +1,10 @@
-/* The grids that text and Markdown both print: comparisons, functions, gaps and the ranks' balance.
- */
+/* The tables that text, Markdown and HTML all print. */
 #pragma once
 
 #include "pfcount/report/report.h"
 
 enum {
-    MOST_COLUMNS = 10
+    MOST_COLUMNS = 11
 };
 
 enum cell_kind {
@@ -48,7 +47,12 @@ struct grids {
     size_t count;
 };
 
+/* All that a result has, but for its rows. */
 struct grids report_grids(struct arena *arena, const struct report *report);
+
+/* It is valid until the next is added. */
+struct grid *grids_add(struct grids *grids, struct arena *arena, const char *title,
+                       const struct grid_column *columns, size_t column_count);
 
 /* Copies the cells. */
 void grid_add_line(struct arena *arena, struct grid *grid, const struct grid_line *line);

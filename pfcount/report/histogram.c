@@ -4,9 +4,14 @@
 
 #include "base/text.h"
 
-const char *histogram_text(struct arena *arena, const struct row *row)
+const char *histogram_block(size_t height)
 {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    return blocks[height];
+}
+
+const char *histogram_text(struct arena *arena, const struct row *row)
+{
     size_t bins[HISTOGRAM_WIDTH] = {0};
     size_t tallest = 1;
     for (size_t i = 0; i < row->run_count; i++) {
@@ -20,6 +25,6 @@ const char *histogram_text(struct arena *arena, const struct row *row)
     const char *bars[HISTOGRAM_WIDTH];
     /* Rounded up, so that a lone outlier shows. */
     for (size_t i = 0; i < HISTOGRAM_WIDTH; i++)
-        bars[i] = blocks[howmany(bins[i] * (COUNT_OF(blocks) - 1), tallest)];
+        bars[i] = histogram_block(howmany(bins[i] * HIGHEST_BLOCK, tallest));
     return text_join(arena, bars, HISTOGRAM_WIDTH, "");
 }

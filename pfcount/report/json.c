@@ -24,9 +24,8 @@ static void begin_member(struct json_writer *json, const char *key)
     if (is_tall)
         begin_line(json);
     if (key) {
-        fputc('"', json->out);
-        fputs(key, json->out);
-        fputs("\": ", json->out);
+        escape_json(json->out, key, json->spells_stray_bytes);
+        fputs(": ", json->out);
     }
 }
 
@@ -95,5 +94,13 @@ void json_put_texts(struct json_writer *json, const char *key, const char *const
     json_begin_list(json, key, layout);
     for (size_t i = 0; i < count; i++)
         json_put_text(json, NULL, items[i]);
+    json_end(json);
+}
+
+void json_put_pairs(struct json_writer *json, const char *key, struct pairs pairs)
+{
+    json_begin_object(json, key, JSON_FLAT);
+    for (size_t i = 0; i < pairs.count; i++)
+        json_put_text(json, pairs.items[i].key, pairs.items[i].value);
     json_end(json);
 }

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/pairs.h"
+
 enum json_layout {
     JSON_FLAT, /* On one line. */
     JSON_TALL, /* A line for each member. */
@@ -25,7 +27,7 @@ struct json_writer {
     } open[JSON_MOST_DEPTH];
 };
 
-/* `key` is NULL for the outermost value, and in a list. */
+/* `key` is NULL for the outermost value, and in a list. It may be any text. */
 void json_begin_object(struct json_writer *json, const char *key, enum json_layout layout);
 void json_begin_list(struct json_writer *json, const char *key, enum json_layout layout);
 /* A line break follows the outermost value. */
@@ -40,3 +42,4 @@ void json_put_null(struct json_writer *json, const char *key);
 void json_put_hex(struct json_writer *json, const char *key, uint64_t value);
 void json_put_texts(struct json_writer *json, const char *key, const char *const *items,
                     size_t count, enum json_layout layout);
+void json_put_pairs(struct json_writer *json, const char *key, struct pairs pairs);

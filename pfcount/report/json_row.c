@@ -15,10 +15,10 @@ static void put_point(struct json_writer *json, const char *key, const struct re
 {
     const struct point *point = &row->point;
     json_begin_object(json, key, JSON_FLAT);
-    if (result->case_count > 1) {
+    if (result->case_count > 1 || result_has_names(result)) {
         struct arena scratch = {0};
         const struct command *command = &result->cases[row_case(row)].command;
-        json_put_text(json, axes[AXIS_CASE].name, command_text(&scratch, command));
+        json_put_text(json, axes[AXIS_CASE].name, command_name(&scratch, command));
         arena_release(&scratch);
     }
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
@@ -38,6 +38,8 @@ void json_put_row(struct json_writer *json, const struct result *result, const s
     struct arena scratch = {0};
     struct fields fields;
     fields_fill(&fields, &scratch, result, row);
+    if (uses & IN_LINE)
+        fields_add_origin(&fields, &scratch, result, row);
     json_begin_object(json, NULL, JSON_FLAT);
     for (enum column_id id = 0; id < COLUMN_COUNT; id++) {
         const struct column *column = &columns[id];
@@ -56,6 +58,9 @@ void json_put_row(struct json_writer *json, const struct result *result, const s
             break;
         case TYPE_RUNS:
             put_runs(json, column->name, row);
+            break;
+        case TYPE_PAIRS:
+            json_put_pairs(json, column->name, id == COLUMN_TAGS ? fields.tags : fields.parameters);
             break;
         case TYPE_POINT:
             put_point(json, column->name, result, row);

@@ -138,7 +138,10 @@ static void print_job(struct arena *arena, const struct job *job, FILE *out)
     if (job->schedule.warmup > 0)
         strings_printf(arena, &parts, "%u warm-up%s", job->schedule.warmup,
                        text_plural(job->schedule.warmup));
-    if (job->schedule.repeat > 1)
+    if (job->schedule.budget)
+        strings_printf(arena, &parts, "the mean of enough runs, in at most %g s",
+                       (double)job->schedule.budget / NS_PER_SECOND);
+    else if (job->schedule.repeat > 1)
         strings_printf(arena, &parts, "the mean of %u", job->schedule.repeat);
     if (row_axes.count > 0)
         strings_printf(arena, &parts, "rows by %s", strings_join(arena, row_axes, " and "));
@@ -233,7 +236,7 @@ static void put_job(struct json_writer *json, struct arena *arena, const struct 
         json_put_text(json, NULL, command_text(arena, &job->cases.items[i]));
     json_end(json);
     json_put_number(json, "warmup", job->schedule.warmup);
-    json_put_number(json, "repeat", job->schedule.repeat);
+    json_put_number(json, "repeat", job->schedule.budget ? NAN : (long double)job->schedule.repeat);
     struct strings row_axes = axes_of_rows(arena, job);
     json_put_texts(json, "rows_by", row_axes.items, row_axes.count, JSON_FLAT);
     json_put_text(json, "baseline", job->baseline);

@@ -3,15 +3,18 @@
 
 #include <stdio.h>
 
+#include "pfcount/history/history.h"
 #include "pfcount/report/json.h"
 #include "pfcount/result/result.h"
 
 struct report {
     const struct output_spec *options;
     const struct result *result;
-    bool terminal; /* The output is for a person: histograms are drawn. */
+    const struct history *history; /* If there is one, the result has only its notes. */
+    bool terminal;                 /* The output is for a person: histograms are drawn. */
     bool colour;
-    bool continues; /* It is appended to earlier output, so CSV needs no header. */
+    bool continues;         /* It is appended to earlier output, so CSV needs no header. */
+    const char *first_line; /* Of the file that it is appended to, or NULL. */
     /* Kept by the functions below; start at 0. */
     bool begun;
     size_t rows_printed;
@@ -19,10 +22,15 @@ struct report {
     bool folded;
     size_t value_width;
     struct json_writer json;
+    struct plots *intervals;
 };
 
-/* The rows of one interval, after whatever must open the output. */
+/* The rows of one interval, after whatever must open the output. `out` is NULL for a format that
+ * cannot be appended to, which writes all at the end. */
 void report_interval(struct report *report, FILE *out, const struct rows *rows);
 
 /* The result's rows and comparisons, with whatever must open and close the output. */
 void report_finish(struct report *report, FILE *out);
+
+/* Adds to the notes what the format cannot hold. */
+void report_note_omissions(const struct report *report);

@@ -73,7 +73,7 @@ static void add_options(struct arena *arena, const struct result *result, const 
         [AREA_OTHER] = {"-e", "context-switches,cpu-migrations"},
         [AREA_RETIRING] = {"-m", "ipc"},
     };
-    const struct scope *scope = &result->scope;
+    const struct scope *scope = result_case_scope(result, row_case(row));
     const struct tree_place *tree = row_tree(row);
     enum topdown_area area = area_of(result, row->measure->metric);
     if (tree->has_children && !has_exact_children(result, row)) {
@@ -117,9 +117,9 @@ static void add_triggers(struct arena *arena, const struct triggers *triggers,
              triggers->stop);
 }
 
-static void add_scope(struct arena *arena, const struct result *result, struct strings *words)
+static void add_scope(struct arena *arena, const struct result *result, const struct scope *scope,
+                      struct strings *words)
 {
-    const struct scope *scope = &result->scope;
     const struct {
         bool is_on;
         const char *option;
@@ -160,7 +160,7 @@ static const char *next_command(struct arena *arena, const struct result *result
     struct strings words = {0};
     strings_add(arena, &words, "pfcount");
     add_options(arena, result, row, &words);
-    add_scope(arena, result, &words);
+    add_scope(arena, result, result_case_scope(result, row_case(row)), &words);
     const struct command *command =
         result->case_count > 0 ? &result->cases[row_case(row)].command : NULL;
     add_pair(arena, &words, "-c", command ? command->line : NULL);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "pfcount/report/number.h"
 #include "pfcount/report/tree.h"
 
@@ -109,6 +110,44 @@ const char *words_date(struct arena *arena, int64_t date)
     return arena_strdup(arena, text);
 }
 
+const char *words_pairs(struct arena *arena, struct pairs pairs)
+{
+    struct strings words = {0};
+    for (size_t i = 0; i < pairs.count; i++)
+        strings_printf(arena, &words, "%s=%s", shell_word(arena, pairs.items[i].key),
+                       shell_word(arena, pairs.items[i].value));
+    return pairs.count > 0 ? strings_join(arena, words, " ") : NULL;
+}
+
+const char *words_amount(struct arena *arena, const struct report *report, long double value,
+                         const char *unit)
+{
+    if (text_equal(unit, "ns") && !isnan(value))
+        return number_duration(arena, value);
+    const char *number = number_decimal(arena, value, report->options->counter_format);
+    return unit && !isnan(value) ? arena_printf(arena, "%s %s", number, unit) : number;
+}
+
+const char *words_with_quality(struct arena *arena, const char *text, enum quality quality)
+{
+    return quality == QUALITY_EXACT ? text
+                                    : arena_printf(arena, "%s, %s", text, quality_names[quality]);
+}
+
+const char *words_verdicts(struct arena *arena, const struct result *result)
+{
+    size_t counts[COUNT_OF(standing_names)] = {0};
+    struct strings parts = {0};
+    for (size_t i = 0; i < result->verdict_count; i++)
+        counts[result->verdicts[i].standing]++;
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i] > 0)
+            strings_printf(arena, &parts, "%zu %s%s", counts[i], standing_names[i],
+                           i == STANDING_ERROR ? text_plural(counts[i]) : "");
+    return arena_printf(arena, "%zu case%s: %s", result->verdict_count,
+                        text_plural(result->verdict_count), strings_join(arena, parts, ", "));
+}
+
 static void add_line(struct arena *arena, struct strings *lines, const char *label,
                      const char *value)
 {
@@ -135,7 +174,9 @@ struct strings words_header(struct arena *arena, const struct result *result)
         add_line(arena, &lines, "simulator", simulator_words(arena, &result->simulator));
     add_line(arena, &lines, "model", result->model);
     add_line(arena, &lines, "scope", scope_words(arena, &result->scope));
-    for (size_t i = 0; i < result->case_count; i++)
+    add_line(arena, &lines, "tags", words_pairs(arena, result->tags));
+    add_line(arena, &lines, "suite", result->suite);
+    for (size_t i = 0; !result->suite && i < result->case_count; i++)
         add_line(arena, &lines, "command", command_text(arena, &result->cases[i].command));
     return lines;
 }

@@ -16,5 +16,15 @@ const char *words_times(struct arena *arena, const struct case_result *times);
 /* In UTC, as 2006-01-02T15:04:05Z; NULL if it is not known. */
 const char *words_date(struct arena *arena, int64_t date);
 
+/* Each as KEY=VALUE, quoted as a shell would need it; NULL if there are none. */
+const char *words_pairs(struct arena *arena, struct pairs pairs);
+/* With its unit, which may be NULL. A time gets the one that suits it. */
+const char *words_amount(struct arena *arena, const struct report *report, long double value,
+                         const char *unit);
+/* The text, and after it the quality unless that is exact. */
+const char *words_with_quality(struct arena *arena, const char *text, enum quality quality);
+/* As "3 cases: 1 failed, 2 passed". */
+const char *words_verdicts(struct arena *arena, const struct result *result);
+
 /* The "label: value" lines of --with-header. */
 struct strings words_header(struct arena *arena, const struct result *result);

@@ -23,6 +23,7 @@ void help_print(FILE *out)
           "       pfcount [OPTION]... -c LINE [-c LINE]...\n"
           "       pfcount [OPTION]... -p PID | --system-wide [COMMAND [ARG]...]\n"
           "       pfcount [OPTION]... --replay LOG | --trace FILE | --report RESULT...\n"
+          "       pfcount [OPTION]... --suite FILE | --history RESULT...\n"
           "       pfcount [--pmu MODEL] -i EVENT | -l[REGEX] | -L[REGEX] | -I\n"
           "       pfcount --self-test | --import-tables PATH\n"
           "Run a command and print how many times each event happened.\n",

@@ -60,11 +60,24 @@ const struct option_info options[] = {
     {"report", OPT_REPORT, "", NULL, "print or merge saved JSON results", NULL},
     {"reconcile", OPT_RECONCILE, "", NULL, "compare live and simulated counts", NULL},
 
-    {"repeat", OPT_REPEAT, "r", "N", "run N times and give the mean", "Benchmarks"},
+    {"repeat", OPT_REPEAT, "r", "N|auto", "run N times, or enough; give the mean", "Benchmarks"},
+    {"time-budget", OPT_TIME_BUDGET, "", "S", "the most for each case under -r auto", NULL},
     {"warmup", OPT_WARMUP, "", "N", "first run N times without counting", NULL},
+    {"setup", OPT_SETUP, "", "LINE", "run LINE before a case's first run", NULL},
     {"prepare", OPT_PREPARE, "", "LINE", "run LINE before each run", NULL},
+    {"cleanup", OPT_CLEANUP, "", "LINE", "run LINE after a case's last run", NULL},
+    {"no-shell", OPT_NO_SHELL, "", NULL, "split each -c into words, and run those", NULL},
+    {"ignore-failure", OPT_IGNORE_FAILURE, "", NULL, "go on after a run that fails", NULL},
     {"baseline", OPT_BASELINE, "", "RESULT", "compare with a saved result", NULL},
     {"max-increase", OPT_MAX_INCREASE, "", "[EVENT=]PERCENT", "exit 124 past this rise", NULL},
+
+    {"name", OPT_NAME, "", "NAME", "name a command", "Sweeps and suites"},
+    {"param", OPT_PARAM, "", "NAME=VALUES", "fill {NAME} with each of a,b or 1..9[:2]", NULL},
+    {"suite", OPT_SUITE, "", "FILE", "run the cases of a suite", NULL},
+    {"only", OPT_ONLY, "", "REGEX", "take only the cases so named", NULL},
+    {"jobs", OPT_JOBS, "", "N", "simulate N cases side by side", NULL},
+    {"tag", OPT_TAG, "", "KEY=VALUE", "save this with the result", NULL},
+    {"history", OPT_HISTORY, "", NULL, "show the course of saved results", NULL},
 
     {"event-info", OPT_EVENT_INFO, "i", "EVENT", "explain an event or a metric", "Looking up"},
     {"show-events", OPT_LIST, "l", "[REGEX]", "list events and metrics", NULL},
@@ -75,14 +88,15 @@ const struct option_info options[] = {
 
     {"outfile", OPT_OUTFILE, "o", "FILE", "write to FILE; %h host, %p pid, %r rank", "Output"},
     {"append", OPT_APPEND, "", NULL, "add to FILE", NULL},
-    {"format", OPT_FORMAT, "", "FORMAT", "csv, json, jsonl, markdown or callgrind", NULL},
+    {"format", OPT_FORMAT, "", "FORMAT", "csv, json, markdown, html and more", NULL},
+    {"export", OPT_EXPORT, "", "FORMAT:FILE", "write this too; repeatable", NULL},
     {"field-separator", OPT_SEPARATOR, "x", "SEP", "the columns of perf stat -x", NULL},
     {"us-counter-format", OPT_US_FORMAT, "", NULL, "print 1,024", NULL},
     {"eu-counter-format", OPT_EU_FORMAT, "", NULL, "print 1.024", NULL},
     {"hex-counter-format", OPT_HEX_FORMAT, "", NULL, "print 0x0000000000000400", NULL},
     {"with-header", OPT_WITH_HEADER, "", NULL, "describe the host and the run first", NULL},
     {"show-time", OPT_SHOW_TIME, "", NULL, "print real, user and system time", NULL},
-    {"no-cmd-output", OPT_NO_OUTPUT, "", NULL, "discard the command's output", NULL},
+    {"no-cmd-output", OPT_NO_OUTPUT, "", "[pipe]", "discard the command's output", NULL},
     {"verbose", OPT_VERBOSE, "v", NULL, "print the plan on stderr first", NULL},
     {"help", OPT_HELP, "h", NULL, "print this help", NULL},
     {"version", OPT_VERSION, "V", NULL, "print the version", NULL},
@@ -91,7 +105,7 @@ const size_t option_count = COUNT_OF(options);
 
 bool option_has_optional_argument(enum option_id id)
 {
-    return id == OPT_LIST || id == OPT_LONG_LIST || id == OPT_TOPDOWN;
+    return id == OPT_LIST || id == OPT_LONG_LIST || id == OPT_TOPDOWN || id == OPT_NO_OUTPUT;
 }
 
 const char *option_name(enum option_id id)

@@ -6,13 +6,15 @@
 #define NO_OPTION OPTION_IDS
 #define OPTIONS(...) ((const enum option_id[]){__VA_ARGS__, NO_OPTION})
 #define LOOKUPS OPT_EVENT_INFO, OPT_LIST, OPT_LONG_LIST, OPT_HOST_INFO, OPT_SELF_TEST, OPT_IMPORT
-#define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT
+#define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT, OPT_HISTORY
 #define CPUS OPT_SYSTEM_WIDE, OPT_CPU_LIST
 #define CODE_TRIGGERS OPT_CODE_START, OPT_CODE_STOP, OPT_CODE_REPEAT
 #define DATA_TRIGGERS OPT_DATA_START, OPT_DATA_STOP
 #define TRIGGERS CODE_TRIGGERS, DATA_TRIGGERS
 #define EXEC_PATTERNS OPT_EXEC_PATTERN, OPT_EXEC_EXCLUSION
-#define NEED_A_COMMAND OPT_PIN_COMMAND, OPT_WAIT_ALL, OPT_NO_OUTPUT, OPT_PREPARE
+#define NEED_A_COMMAND                                                                             \
+    OPT_PIN_COMMAND, OPT_WAIT_ALL, OPT_NO_OUTPUT, OPT_PREPARE, OPT_SETUP, OPT_CLEANUP, OPT_NAME,   \
+        OPT_PARAM, OPT_NO_SHELL, OPT_IGNORE_FAILURE
 
 /* The options that take an ability, and what to do where the source lacks it. */
 static const struct {
@@ -94,6 +96,11 @@ static const struct rule exclusions[] = {
      "use --function NAME with --by-function, to see into one part"},
     {OPTIONS(OPT_BY_FUNCTION), OPTIONS(OPT_PER_TASK, OPT_AGGREGATE),
      "use --by-function alone, which has the total and each function's object"},
+    {OPTIONS(OPT_HISTORY), OPTIONS(OPT_BASELINE, OPT_MAX_INCREASE, OPT_TAG, OPT_SEPARATOR),
+     "a history only shows steps; use --report on one result"},
+    {OPTIONS(OPT_ONLY), OPTIONS(OPT_REPLAY, OPT_TRACE, OPT_REPORT),
+     "pick the cases when you count them, or with --history"},
+    {OPTIONS(OPT_JOBS), OPTIONS(OPT_CONTROL), "the cases would share one channel; leave it out"},
     {OPTIONS(OPT_SEPARATOR), OPTIONS(OPT_FORMAT),
      "use -x alone for the columns of perf stat, or --format csv for pfcount's own"},
 };
@@ -115,9 +122,12 @@ static const struct rule needs[] = {
      "only a register log can wrap; leave it out"},
     {OPTIONS(OPT_BY_FUNCTION, OPT_REPRODUCIBLE), OPTIONS(OPT_SIMULATE),
      "add that; a live count has --function, and -r to average"},
+    {OPTIONS(OPT_ONLY), OPTIONS(OPT_SUITE, OPT_PARAM, OPT_NAME, OPT_HISTORY),
+     "it picks among named cases"},
     {OPTIONS(OPT_ENV), OPTIONS(OPT_REPRODUCIBLE),
      "otherwise the command gets pfcount's environment; use env(1)"},
-    {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE), "name the file with -o, or use the shell's >>"},
+    {OPTIONS(OPT_APPEND), OPTIONS(OPT_OUTFILE, OPT_EXPORT),
+     "name the file with -o, or use the shell's >>"},
 };
 
 static enum option_id first_given(const bool *given, const enum option_id *list,
@@ -183,7 +193,8 @@ static bool check_needs(const bool *given, struct error *error)
 static bool check_abilities(const bool *given, const struct job *job, struct error *error)
 {
     enum option_id source = any_of(given, OPTIONS(FILE_SOURCES, OPT_SIMULATE, OPT_RECONCILE));
-    unsigned abilities = source == OPT_REPORT ? 0 : source_of_kind(job->source)->abilities;
+    unsigned abilities =
+        source == OPT_REPORT || source == OPT_HISTORY ? 0 : source_of_kind(job->source)->abilities;
     for (size_t i = 0; i < COUNT_OF(demands); i++) {
         enum option_id option = any_of(given, demands[i].options);
         if (option == NO_OPTION || abilities & demands[i].ability)
@@ -234,7 +245,7 @@ static const char *cause_of_many_runs(const struct job *job)
     if (job->split.by == SPLIT_RUNS)
         return "--split runs";
     if (job->cases.count > 1)
-        return "several -c";
+        return job->cases.items->parameters.count > 0 ? "--param" : "several -c";
     return job->schedule.repeat > 1 ? "--repeat" : job->schedule.warmup ? "--warmup" : NULL;
 }
 
@@ -253,9 +264,23 @@ static bool check_runs(const struct job *job, struct error *error)
                       "use that, or leave out --switch-timeout", error);
     if (job->reconciles && job->cases.count > 1)
         return refuse("--reconcile takes one command", "call pfcount once for each", error);
-    if (job->limits.count > 0 && !job->baseline && job->cases.count < 2 && job->mode != MODE_REPORT)
+    if (job->limits.count > 0 && !job->baseline && job->cases.count < 2 &&
+        job->mode != MODE_REPORT && !job->suite)
         return refuse("--max-increase needs --baseline, or several -c",
                       "save a baseline with --format json -o FILE", error);
+    return job->workers == 1 || job->source == SOURCE_SIMULATE ||
+           refuse("--jobs needs --simulate", "live cases would disturb each other; leave it out",
+                  error);
+}
+
+static bool check_schedule(const struct request *request, const struct job *job,
+                           struct error *error)
+{
+    if (request->given[OPT_TIME_BUDGET] && !request->repeats_as_needed && !job->suite)
+        return refuse("--time-budget needs -r auto", "to cut one run short, use -t", error);
+    if (job->suite && job->baseline == NULL && job->limits.count > 0 && request->has_typed_limit)
+        return refuse("--max-increase needs --baseline", "save one with --format json -o FILE",
+                      error);
     return true;
 }
 
@@ -268,11 +293,28 @@ static bool check_topdown(const bool *given, const struct job *job, struct error
     return error_remedy(error, "write --topdown=%s", word);
 }
 
-static bool check_format(const bool *given, enum format format, struct error *error)
+static bool check_format(const struct job *job, const struct output_spec *spec, struct error *error)
+{
+    if (spec->append && !format_can_be_appended(spec->format)) {
+        error_set(error, "a file of %s holds one result, and cannot be appended to",
+                  format_names[spec->format]);
+        return error_remedy(error, "append json, and write the other with --export");
+    }
+    bool is_of_one_result = spec->format > FORMAT_MARKDOWN && spec->format != FORMAT_HTML;
+    return job->mode != MODE_HISTORY || !is_of_one_result ||
+           refuse("--history prints only text, csv, json, jsonl, markdown or html",
+                  "use --report on one result", error);
+}
+
+static bool check_formats(const bool *given, const struct job *job, struct error *error)
 {
     enum option_id no_rows = any_of(given, OPTIONS(OPT_CHECK_EVENTS, LOOKUPS));
+    enum format format = job->output.format;
+    for (size_t i = 0; i < job->export_count; i++)
+        if (!check_format(job, &job->exports[i], error))
+            return false;
     if (no_rows == NO_OPTION || format == FORMAT_TEXT || format == FORMAT_JSON)
-        return true;
+        return check_format(job, &job->output, error);
     error_set(error, "--%s prints only text or json", option_name(no_rows));
     return error_remedy(error, "use --format json for a script");
 }
@@ -280,24 +322,38 @@ static bool check_format(const bool *given, enum format format, struct error *er
 static bool check_profile(const bool *given, const struct job *job, struct error *error)
 {
     bool has_profile = (given[OPT_SIMULATE] || given[OPT_REPORT]) && job->cases.count < 2 &&
-                       !given[OPT_PER_TASK] && !given[OPT_AGGREGATE] && !given[OPT_REGIONS] &&
-                       !given[OPT_CONTROL];
+                       !job->suite && !given[OPT_PER_TASK] && !given[OPT_AGGREGATE] &&
+                       !given[OPT_REGIONS] && !given[OPT_CONTROL];
     if (job->by_function && triggers_name_rows(&job->scope.triggers))
         return refuse("the rows of --by-function are those of one --function, not of several",
                       "call pfcount once for each", error);
-    return job->output.format != FORMAT_CALLGRIND || has_profile ||
+    return !job_writes(job, FORMAT_CALLGRIND) || has_profile ||
            refuse("--format callgrind needs the functions of one command",
                   "use it with --simulate or --report alone, or use --format json", error);
 }
 
-bool refusals_check(const bool *given, const struct job *job, struct error *error)
+bool refusals_check(const struct request *request, const struct job *job, struct error *error)
 {
-    if (job->mode == MODE_REPORT && job->reports.count == 0)
-        return refuse("--report needs the name of a saved result",
-                      "save one with --format json -o FILE", error);
+    const bool *given = request->given;
+    enum option_id reader = any_of(given, OPTIONS(OPT_REPORT, OPT_HISTORY));
+    if (reader != NO_OPTION && job->reports.count == 0) {
+        error_set(error, "--%s needs the name of a saved result", option_name(reader));
+        return error_remedy(error, "save one with --format json -o FILE");
+    }
     return check_lookup(given, error) && check_rules(given, error) &&
            check_abilities(given, job, error) && check_needs(given, error) &&
            check_command(given, job, error) && check_runs(job, error) &&
-           check_topdown(given, job, error) && check_format(given, job->output.format, error) &&
-           check_profile(given, job, error);
+           check_schedule(request, job, error) && check_topdown(given, job, error) &&
+           check_formats(given, job, error) && check_profile(given, job, error);
+}
+
+bool refusals_check_beside_suite(const struct request *request, struct error *error)
+{
+    enum option_id other = any_of(request->given, OPTIONS(OPT_NAME, OPT_PRINT_INTERVAL,
+                                                          OPT_RECONCILE, FILE_SOURCES, LOOKUPS));
+    if (other != NO_OPTION)
+        return refuse_pair(OPT_SUITE, other, "use that in a call of its own", error);
+    return request->draft.cases.count == 0 ||
+           refuse("--suite has its own commands, but another is given",
+                  "add that to the suite, or pick cases with --only REGEX", error);
 }

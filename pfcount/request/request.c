@@ -1,18 +1,11 @@
 #include "pfcount/request/request.h"
 
-#include <getopt.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "pfcount/request/abbreviations.h"
 #include "pfcount/request/values.h"
-
-/* getopt_long gives a short option's letter, and this plus its id for a long one. */
-enum {
-    LONG_OPTION = 256
-};
 
 struct parser {
     struct arena *arena;
@@ -57,11 +50,65 @@ static bool set_split(struct parser *parser, const char *text)
 
 static bool set_format(struct parser *parser, const char *text)
 {
-    static const char *const words[] = {"text",     "csv",       "json", "jsonl",
-                                        "markdown", "callgrind", NULL};
-    int choice = value_choice(text, words, parser->error);
+    int choice = value_choice(text, format_names, parser->error);
     parser->job->output.format = (enum format)choice;
     return choice >= 0;
+}
+
+static bool add_export(struct parser *parser, const char *text)
+{
+    const char *colon = strchr(text, ':');
+    if (!colon || !colon[1] || strcmp(colon, ":-") == 0) {
+        error_set(parser->error, "'%s' is not FORMAT:FILE", text);
+        return error_remedy(parser->error,
+                            "write it like json:result.json; --format is for stdout");
+    }
+    int choice = value_choice(arena_strndup(parser->arena, text, (size_t)(colon - text)),
+                              format_names, parser->error);
+    *ARENA_PUSH(parser->arena, parser->job->exports, parser->job->export_count) =
+        (struct output_spec){.file = colon + 1, .format = (enum format)choice};
+    return choice >= 0;
+}
+
+static bool add_tag(struct parser *parser, const char *text)
+{
+    struct pair tag;
+    if (!value_pair(parser->arena, text, "commit=1a2b3c", &tag, parser->error))
+        return false;
+    if (pairs_value(parser->job->tags, tag.key))
+        return error_set(parser->error, "%s is given twice", tag.key);
+    pairs_add(parser->arena, &parser->job->tags, tag.key, tag.value);
+    return true;
+}
+
+static bool set_repeat(struct parser *parser, const char *text)
+{
+    parser->request->repeats_as_needed = text_same(text, "auto");
+    return parser->request->repeats_as_needed ||
+           value_number(text, 1, MAX_RUNS, &parser->job->schedule.repeat, parser->error) ||
+           error_remedy(parser->error, "give one, or auto");
+}
+
+static bool set_discarding(struct parser *parser, const char *text)
+{
+    static const char *const words[] = {"null", "pipe", NULL};
+    int choice = value_choice(text, words, parser->error);
+    parser->job->schedule.output = choice == 1 ? OUTPUT_TO_PIPE : OUTPUT_TO_NULL;
+    return choice >= 0;
+}
+
+/* Where the argument of an option goes, if it is one of several that are kept as they are. */
+static struct strings *list_field(struct request *request, enum option_id id)
+{
+    struct strings *const fields[OPTION_IDS] = {
+        [OPT_METRICS] = &request->metric_lists,
+        [OPT_METRIC_FILE] = &request->draft.selection.metric_files,
+        [OPT_NAME] = &request->names,
+        [OPT_SETUP] = &request->setups,
+        [OPT_PREPARE] = &request->prepares,
+        [OPT_CLEANUP] = &request->cleanups,
+    };
+    return fields[id];
 }
 
 static bool set_separator(struct parser *parser, const char *text)
@@ -86,7 +133,8 @@ static const char **text_field(struct request *request, enum option_id id)
         [OPT_CODE_STOP] = &job->scope.triggers.stop,
         [OPT_REPLAY] = &job->input.path,
         [OPT_TRACE] = &job->input.path,
-        [OPT_PREPARE] = &job->schedule.prepare,
+        [OPT_SUITE] = &job->suite,
+        [OPT_ONLY] = &job->only,
         [OPT_BASELINE] = &job->baseline,
         [OPT_EVENT_INFO] = &job->pattern,
         [OPT_LIST] = &job->pattern,
@@ -99,10 +147,14 @@ static const char **text_field(struct request *request, enum option_id id)
 
 static bool keep_text(struct parser *parser, enum option_id id, const char *text)
 {
+    struct strings *list = list_field(parser->request, id);
+    if (list) {
+        strings_add(parser->arena, list, text);
+        return true;
+    }
     if (parser->request->given[id]) {
         error_set(parser->error, "it can be given only once");
-        return error_remedy(parser->error, id == OPT_PREPARE ? "join the lines with &&"
-                                                             : "call pfcount once for each");
+        return error_remedy(parser->error, "call pfcount once for each");
     }
     *text_field(parser->request, id) = text;
     return true;
@@ -119,9 +171,36 @@ static bool add_function(struct parser *parser, const char *name)
            error_set(parser->error, "there are more than the limit of %d", MAX_FUNCTIONS);
 }
 
+static bool take_number(struct parser *parser, enum option_id id, const char *text)
+{
+    struct job *job = parser->job;
+    struct error *error = parser->error;
+    switch (id) {
+    case OPT_SWITCH_TIMEOUT:
+        return value_duration(text, NS_PER_MS, false, &job->split.turn_length, error);
+    case OPT_PRINT_INTERVAL:
+        return value_duration(text, NS_PER_MS, false, &job->interval, error);
+    case OPT_SESSION_TIMEOUT:
+        return value_duration(text, NS_PER_SECOND, false, &job->scope.timeout, error);
+    case OPT_START_DELAY:
+        return value_duration(text, NS_PER_SECOND, true, &job->scope.start_delay, error);
+    case OPT_TIME_BUDGET:
+        return value_duration(text, NS_PER_SECOND, false, &job->schedule.budget, error);
+    case OPT_TOPDOWN:
+        return value_number(text, 1, MOST_TREE_LEVELS, &job->selection.topdown_level, error);
+    case OPT_COUNTER_WIDTH:
+        return value_number(text, 1, 64, &job->input.counter_width, error);
+    case OPT_WARMUP:
+        return value_number(text, 0, MAX_RUNS, &job->schedule.warmup, error);
+    case OPT_JOBS:
+        return value_number(text, 1, MAX_WORKERS, &job->workers, error);
+    default:
+        return keep_text(parser, id, text);
+    }
+}
+
 static bool take_argument(struct parser *parser, enum option_id id, const char *text)
 {
-    struct request *request = parser->request;
     struct job *job = parser->job;
     struct error *error = parser->error;
     switch (id) {
@@ -129,12 +208,6 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
         return add_events(parser, text);
     case OPT_PRIV_LEVELS:
         return set_levels(parser, text);
-    case OPT_METRICS:
-        strings_add(parser->arena, &request->metric_lists, text);
-        return true;
-    case OPT_METRIC_FILE:
-        strings_add(parser->arena, &job->selection.metric_files, text);
-        return true;
     case OPT_SHELL:
         add_command(parser, shell_command(parser->arena, text));
         return true;
@@ -147,39 +220,34 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
         return set_split(parser, text);
     case OPT_FORMAT:
         return set_format(parser, text);
+    case OPT_EXPORT:
+        return add_export(parser, text);
     case OPT_SEPARATOR:
         return set_separator(parser, text);
     case OPT_ATTACH:
         return value_pids(parser->arena, text, &job->pids, error);
     case OPT_CPU_LIST:
         return cpu_list_parse(parser->arena, text, &job->scope.cpus, error);
-    case OPT_SWITCH_TIMEOUT:
-        return value_duration(text, NS_PER_MS, false, &job->split.turn_length, error);
-    case OPT_PRINT_INTERVAL:
-        return value_duration(text, NS_PER_MS, false, &job->interval, error);
-    case OPT_SESSION_TIMEOUT:
-        return value_duration(text, NS_PER_SECOND, false, &job->scope.timeout, error);
-    case OPT_START_DELAY:
-        return value_duration(text, NS_PER_SECOND, true, &job->scope.start_delay, error);
-    case OPT_TOPDOWN:
-        return value_number(text, 1, MOST_TREE_LEVELS, &job->selection.topdown_level, error);
-    case OPT_COUNTER_WIDTH:
-        return value_number(text, 1, 64, &job->input.counter_width, error);
     case OPT_REPEAT:
-        return value_number(text, 1, MAX_RUNS, &job->schedule.repeat, error);
-    case OPT_WARMUP:
-        return value_number(text, 0, MAX_RUNS, &job->schedule.warmup, error);
+        return set_repeat(parser, text);
+    case OPT_NO_OUTPUT:
+        return set_discarding(parser, text);
     case OPT_MAX_INCREASE:
         return value_limits(parser->arena, text, &job->limits, error);
+    case OPT_PARAM:
+        return parameters_add(parser->arena, &parser->request->parameters, text, error);
+    case OPT_TAG:
+        return add_tag(parser, text);
     default:
-        return keep_text(parser, id, text);
+        return take_number(parser, id, text);
     }
 }
 
 static bool take_option(struct parser *parser, enum option_id id, const char *text)
 {
-    bool may_be_empty = id == OPT_SHELL || id == OPT_PREPARE || id == OPT_LIST ||
-                        id == OPT_LONG_LIST || id == OPT_PRIV_LEVELS;
+    bool may_be_empty = id == OPT_SHELL || id == OPT_SETUP || id == OPT_PREPARE ||
+                        id == OPT_CLEANUP || id == OPT_LIST || id == OPT_LONG_LIST ||
+                        id == OPT_PRIV_LEVELS;
     if (text && !text[0] && !may_be_empty)
         return error_set(parser->error, "the argument of --%s is empty", option_name(id));
     if (text && !take_argument(parser, id, text))
@@ -192,115 +260,9 @@ static bool take_option(struct parser *parser, enum option_id id, const char *te
     return true;
 }
 
-static bool has(const struct parser *parser, enum option_id id)
-{
-    return parser->request->given[id];
-}
-
-static bool unknown_long_option(struct parser *parser, const char *word)
-{
-    const char *name = arena_strndup(parser->arena, word + 2, strcspn(word + 2, "="));
-    struct nearest nearest = {.typed = name};
-    struct strings matches = {0};
-    for (size_t i = 0; i < option_count; i++) {
-        nearest_offer(&nearest, options[i].name);
-        if (strncmp(options[i].name, name, strlen(name)) == 0)
-            strings_add(parser->arena, &matches, options[i].name);
-    }
-    if (matches.count > 1)
-        return error_set(parser->error, "'--%s' is ambiguous: it may be --%s", name,
-                         strings_join(parser->arena, matches, " or --"));
-    error_set(parser->error, "unknown option '--%s'", name);
-    return nearest.best[0] ? error_remedy(parser->error, "did you mean --%s?", nearest.best)
-                           : error_remedy(parser->error, "see pfcount --help");
-}
-
-static enum option_id id_of(int code)
-{
-    if (code >= LONG_OPTION)
-        return (enum option_id)(code - LONG_OPTION);
-    const struct option_info *option = options;
-    while (!strchr(option->letters, code))
-        option++;
-    return option->id;
-}
-
-static bool bad_option(struct parser *parser, int code, const char *word)
-{
-    if (code == ':')
-        return error_set(parser->error, "%s needs an argument", word);
-    if (optopt >= LONG_OPTION)
-        return error_set(parser->error, "--%s takes no argument", option_name(id_of(optopt)));
-    if (optopt == 0)
-        return unknown_long_option(parser, word);
-    error_set(parser->error, "unknown option '-%c'", optopt);
-    return error_remedy(parser->error, "see pfcount --help");
-}
-
-static const struct option *getopt_tables(struct arena *arena, char *letters)
-{
-    struct option *table = ARENA_NEW(arena, struct option, option_count + 1);
-    letters = stpcpy(letters, "+:");
-    for (size_t i = 0; i < option_count; i++) {
-        const struct option_info *option = &options[i];
-        bool optional = option_has_optional_argument(option->id);
-        int has_arg = optional ? optional_argument : option->argument != NULL;
-        table[i] = (struct option){option->name, has_arg, NULL, LONG_OPTION + (int)option->id};
-        for (const char *letter = option->letters; *letter; letter++) {
-            *letters++ = *letter;
-            letters = stpcpy(letters, optional ? "::" : has_arg ? ":" : "");
-        }
-    }
-    return table;
-}
-
-/* Files and patterns, unlike a command, may have more options after them. */
-static bool take_word(struct parser *parser, const char *word)
-{
-    struct job *job = parser->job;
-    if (has(parser, OPT_REPORT))
-        strings_add(parser->arena, &job->reports, word);
-    else if ((has(parser, OPT_LIST) || has(parser, OPT_LONG_LIST)) && !job->pattern)
-        job->pattern = word;
-    else
-        return false;
-    return true;
-}
-
-static bool read_options(struct parser *parser, int argc, char **argv)
-{
-    char letters[4 * OPTION_IDS];
-    const struct option *table = getopt_tables(parser->arena, letters);
-    optind = 0;
-    for (;;) {
-        int next = optind > 0 ? optind : 1;
-        char *expanded = next < argc ? abbreviation_expand(parser->arena, argv[next]) : NULL;
-        if (expanded)
-            argv[next] = expanded;
-        int code = getopt_long(argc, argv, letters, table, NULL);
-        if (code == '?' || code == ':')
-            return bad_option(parser, code, argv[optind - 1]);
-        if (code != -1) {
-            if (!take_option(parser, id_of(code), optarg))
-                return false;
-            continue;
-        }
-        bool options_ended = strcmp(argv[optind - 1], "--") == 0;
-        if (optind == argc || !take_word(parser, argv[optind]))
-            return true;
-        optind++;
-        while (options_ended && optind < argc && take_word(parser, argv[optind]))
-            optind++;
-        if (options_ended)
-            return true;
-    }
-}
-
 static bool take_command(struct parser *parser, char **words)
 {
-    if (!words[0])
-        return true;
-    if (has(parser, OPT_SHELL)) {
+    if (parser->request->given[OPT_SHELL]) {
         error_set(parser->error, "'%s' follows -c, which takes one word", words[0]);
         return error_remedy(parser->error, "put the whole line in quotes");
     }
@@ -308,12 +270,23 @@ static bool take_command(struct parser *parser, char **words)
     return true;
 }
 
-bool request_parse(struct arena *arena, int argc, char **argv, struct request *request,
-                   struct error *error)
+bool request_make(struct arena *arena, const struct arguments *arguments, struct request *request,
+                  struct error *error)
 {
-    *request = (struct request){.draft.schedule.repeat = 1};
+    *request = (struct request){.draft = {.schedule.repeat = 1, .workers = 1}};
     struct parser parser = {arena, request, &request->draft, error};
-    return read_options(&parser, argc, argv) &&
-           (has(&parser, OPT_HELP) || has(&parser, OPT_VERSION) ||
-            take_command(&parser, argv + optind));
+    const bool *given = request->given;
+    for (size_t i = 0; i < arguments->count; i++) {
+        struct argument argument = arguments->items[i];
+        request->denied[argument.id] = argument.is_off;
+        request->has_typed_limit |= argument.id == OPT_MAX_INCREASE && !argument.origin;
+        if (!argument.is_off && !take_option(&parser, argument.id, argument.text))
+            return argument.origin && error_context(error, "%s", argument.origin);
+    }
+    if (given[OPT_REPORT] || given[OPT_HISTORY])
+        request->draft.reports = arguments->operands;
+    else if (arguments->operands.count > 0)
+        request->draft.pattern = arguments->operands.items[0];
+    return given[OPT_HELP] || given[OPT_VERSION] || !arguments->command ||
+           take_command(&parser, arguments->command);
 }

@@ -1,24 +1,23 @@
 #include "pfcount/request/settle.h"
 
+#include "base/clock.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "libevents/event.h"
 #include "pfcount/metric/catalogue.h"
 #include "pfcount/metric/topdown.h"
-#include "pfcount/request/refusals.h"
 #include "pfcount/request/values.h"
+
+#define USUAL_BUDGET (10 * NS_PER_SECOND)
 
 static enum mode chosen_mode(const bool *given)
 {
     static const enum option_id option_of_mode[] = {
-        [MODE_PLAN] = OPT_CHECK_EVENTS,
-        [MODE_REPORT] = OPT_REPORT,
-        [MODE_EVENT_INFO] = OPT_EVENT_INFO,
-        [MODE_LIST] = OPT_LIST,
-        [MODE_LONG_LIST] = OPT_LONG_LIST,
-        [MODE_HOST_INFO] = OPT_HOST_INFO,
-        [MODE_IMPORT] = OPT_IMPORT,
-        [MODE_SELF_TEST] = OPT_SELF_TEST,
-        [MODE_HELP] = OPT_HELP,
+        [MODE_PLAN] = OPT_CHECK_EVENTS,   [MODE_REPORT] = OPT_REPORT,
+        [MODE_HISTORY] = OPT_HISTORY,     [MODE_EVENT_INFO] = OPT_EVENT_INFO,
+        [MODE_LIST] = OPT_LIST,           [MODE_LONG_LIST] = OPT_LONG_LIST,
+        [MODE_HOST_INFO] = OPT_HOST_INFO, [MODE_IMPORT] = OPT_IMPORT,
+        [MODE_SELF_TEST] = OPT_SELF_TEST, [MODE_HELP] = OPT_HELP,
         [MODE_VERSION] = OPT_VERSION,
     };
     enum mode mode = MODE_VERSION;
@@ -37,8 +36,18 @@ static void settle_source(const bool *given, struct job *job)
     job->is_reproducible = given[OPT_REPRODUCIBLE];
     job->input.assume_wraps = given[OPT_ASSUME_WRAPS];
     job->selection.skip_missing = given[OPT_SKIP_MISSING];
-    job->schedule.wait_all = given[OPT_WAIT_ALL];
-    job->schedule.discards_output = given[OPT_NO_OUTPUT];
+}
+
+static void settle_schedule(const struct request *request, struct schedule *schedule)
+{
+    schedule->wait_all = request->given[OPT_WAIT_ALL];
+    schedule->ignores_failure = request->given[OPT_IGNORE_FAILURE];
+    if (request->given[OPT_NO_OUTPUT] && schedule->output == OUTPUT_SHOWN)
+        schedule->output = OUTPUT_TO_NULL;
+    if (request->repeats_as_needed)
+        schedule->repeat = MAX_RUNS;
+    if (!request->repeats_as_needed || !schedule->budget)
+        schedule->budget = request->repeats_as_needed ? USUAL_BUDGET : 0;
 }
 
 static void settle_scope(const bool *given, struct job *job)
@@ -65,22 +74,30 @@ static void settle_rows(const bool *given, struct job *job)
 {
     job->aggregates = given[OPT_AGGREGATE];
     job->by_task = given[OPT_PER_TASK] && !job->aggregates;
-    job->by_function = given[OPT_BY_FUNCTION] || job->output.format == FORMAT_CALLGRIND;
+    job->by_function = given[OPT_BY_FUNCTION] || job_writes(job, FORMAT_CALLGRIND);
     job->rows.kept = job->aggregates ? ALL_AXES & ~SUMMED_AXES : ALL_AXES;
     /* Each run has other pids. */
-    job->rows.by_program =
-        job->by_task && job->scope.target == TARGET_COMMAND &&
-        (job->schedule.repeat > 1 || job->cases.count > 1 || job->split.by == SPLIT_RUNS);
+    job->rows.by_program = job->by_task && job->scope.target == TARGET_COMMAND &&
+                           (job->schedule.repeat > 1 || job->cases.count > 1 ||
+                            job->split.by == SPLIT_RUNS || job->suite);
 }
 
 static void settle_output(const bool *given, struct job *job)
 {
     if (text_equal(job->output.file, "-"))
         job->output.file = NULL;
-    job->output.append = given[OPT_APPEND];
+    job->output.append = given[OPT_APPEND] && (given[OPT_OUTFILE] || job->export_count == 0);
     job->output.with_header = given[OPT_WITH_HEADER];
     job->output.show_time = given[OPT_SHOW_TIME];
     job->shows_plan = given[OPT_VERBOSE] || job->mode == MODE_PLAN;
+    for (size_t i = 0; i < job->export_count; i++) {
+        struct output_spec spec = job->output;
+        spec.file = job->exports[i].file;
+        spec.format = job->exports[i].format;
+        spec.append =
+            given[OPT_APPEND] && !given[OPT_OUTFILE] && format_can_be_appended(spec.format);
+        job->exports[i] = spec;
+    }
 }
 
 static bool settle_levels(const struct request *request, struct job *job, struct error *error)
@@ -124,20 +141,20 @@ static bool settle_model(struct arena *arena, const struct request *request, str
     return job->model || job->mode == MODE_REPORT;
 }
 
-bool settle_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error)
+void settle_options(const struct request *request, struct job *job)
 {
-    struct request request;
-    if (!request_parse(arena, argc, argv, &request, error))
-        return false;
-    enum mode mode = chosen_mode(request.given);
-    *job = mode == MODE_HELP || mode == MODE_VERSION ? (struct job){0} : request.draft;
-    job->mode = mode;
-    if (mode == MODE_HELP || mode == MODE_VERSION)
-        return true;
-    settle_source(request.given, job);
-    settle_scope(request.given, job);
-    settle_rows(request.given, job);
-    settle_output(request.given, job);
-    return refusals_check(request.given, job, error) && settle_levels(&request, job, error) &&
-           settle_model(arena, &request, job, error) && settle_metrics(arena, &request, job, error);
+    *job = request->draft;
+    job->mode = chosen_mode(request->given);
+    settle_source(request->given, job);
+    settle_schedule(request, &job->schedule);
+    settle_scope(request->given, job);
+    settle_rows(request->given, job);
+    settle_output(request->given, job);
+}
+
+bool settle_selection(struct arena *arena, const struct request *request, struct job *job,
+                      struct error *error)
+{
+    return settle_levels(request, job, error) && settle_model(arena, request, job, error) &&
+           settle_metrics(arena, request, job, error);
 }

@@ -1,6 +1,10 @@
-/* The one step from a command line to the job. */
+/* From a request to its job. */
 #pragma once
 
-#include "pfcount/job/job.h"
+#include "pfcount/request/request.h"
 
-bool settle_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error);
+/* All that follows from the options alone. */
+void settle_options(const struct request *request, struct job *job);
+/* Then the events' levels, the model and the metrics. */
+bool settle_selection(struct arena *arena, const struct request *request, struct job *job,
+                      struct error *error);

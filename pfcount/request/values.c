@@ -138,3 +138,28 @@ bool value_levels(const char *text, size_t list, struct event_specs *events, str
     }
     return true;
 }
+
+size_t value_key_length(const char *text)
+{
+    size_t length = isalpha((unsigned char)text[0]) || text[0] == '_';
+    while (length > 0 && text[length] &&
+           (isalnum((unsigned char)text[length]) || strchr("_-.", text[length])))
+        length++;
+    return length;
+}
+
+bool value_pair(struct arena *arena, const char *text, const char *example, struct pair *pair,
+                struct error *error)
+{
+    size_t length = value_key_length(text);
+    const char *equals = text + length + strspn(text + length, " \t");
+    if (length == 0 || *equals != '=') {
+        error_set(error, "'%s' does not begin with a name and =", text);
+        return error_remedy(error, "write it like %s; a name has letters, digits and _ - .",
+                            example);
+    }
+    bool is_spaced = equals > text + length;
+    *pair = (struct pair){arena_strndup(arena, text, length),
+                          equals + 1 + (is_spaced ? strspn(equals + 1, " \t") : 0)};
+    return true;
+}

@@ -19,3 +19,9 @@ bool value_limits(struct arena *arena, const char *text, struct increase_limits 
 
 /* Gives the events of one -e their levels, as in "u,,uk". */
 bool value_levels(const char *text, size_t list, struct event_specs *events, struct error *error);
+
+/* KEY=VALUE, whose key is a word such as the example's. */
+bool value_pair(struct arena *arena, const char *text, const char *example, struct pair *pair,
+                struct error *error);
+/* Of the key that begins the text, or 0. */
+size_t value_key_length(const char *text);

@@ -37,11 +37,6 @@ static long double margin_of_single_runs(struct notes *notes, const struct row *
     return is_rough ? sqrtl(fabsl(reference->value)) : 0;
 }
 
-static struct sample sample_of(const struct row *row)
-{
-    return (struct sample){row->stddev, runs_with_value(row)};
-}
-
 static long double share_of(long double difference, long double baseline)
 {
     return difference == 0 ? 0 : difference / fabsl(baseline);
@@ -68,25 +63,32 @@ static long double lowest_change(const struct row *row, const struct row *refere
     struct arena scratch = {0};
     struct row ours = logarithms_of(&scratch, row);
     struct row theirs = logarithms_of(&scratch, reference);
-    long double margin = welch_margin(sample_of(&ours), sample_of(&theirs));
+    long double margin = welch_margin(runs_sample(&ours), runs_sample(&theirs), USUAL_TAILS);
     arena_release(&scratch);
     long double low = isnan(margin) ? -1 : expm1l(ours.value - theirs.value - margin);
     return fminl(low, fminl(row->comparison->change, 0));
+}
+
+long double compare_margin(struct notes *notes, const struct row *row, const struct row *reference)
+{
+    enum quality quality = quality_weaker(row->quality, reference->quality);
+    if (quality == QUALITY_PARTIAL)
+        return NAN;
+    long double margin = welch_margin(runs_sample(row), runs_sample(reference), USUAL_TAILS);
+    return isnan(margin) ? margin_of_single_runs(notes, row, reference, quality) : margin;
 }
 
 static void compare_rows(struct result *result, struct row *row, const struct row *reference)
 {
     enum quality quality = quality_weaker(row->quality, reference->quality);
     long double difference = row->value - reference->value;
-    long double margin = welch_margin(sample_of(row), sample_of(reference));
-    if (quality == QUALITY_PARTIAL)
-        margin = NAN;
-    else if (isnan(margin))
-        margin = margin_of_single_runs(result->notes, row, reference, quality);
+    long double margin = compare_margin(result->notes, row, reference);
+
     struct comparison *comparison = &result->comparisons[result->comparison_count++];
     row->comparison = comparison;
     *comparison = (struct comparison){
         .row = row,
+        .reference = reference,
         .baseline = reference->value,
         .change = share_of(difference, reference->value),
         .low = share_of(difference - margin, reference->value),
@@ -181,8 +183,22 @@ static const struct row *find_partner(const struct matchup *matchup, const struc
     return number == NO_NUMBER ? NULL : &matchup->reference->rows.items[index->rows[number]];
 }
 
-size_t *compare_result(struct arena *arena, const struct matchup *matchup,
-                       struct increase_limits limits)
+static void compare_row(const struct matchup *matchup, struct row *row, const struct row *reference)
+{
+    struct result *result = matchup->result;
+    if (!reference || isnan(reference->value)) {
+        note_unpaired(matchup, row);
+        return;
+    }
+    compare_rows(result, row, reference);
+    note_drift(matchup, row);
+    if (comparison_is_clouded(result, row->comparison))
+        notes_add(result->notes,
+                  "several threads ran, so the counts vary from run to run, and one run "
+                  "of each gives no verdict; use -r N");
+}
+
+size_t *compare_result(struct arena *arena, const struct matchup *matchup, struct gate_rules rules)
 {
     struct result *result = matchup->result;
     const struct rows *references = &matchup->reference->rows;
@@ -192,26 +208,24 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup,
     result_forget_verdicts(result);
     result->against_baseline = matchup_has_baseline(matchup);
     result->comparisons = ARENA_NEW(result->arena, struct comparison, result->rows.count);
-    for (struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++) {
-        if (!row_is_whole(row) || !matchup_judges(matchup, row_case(row)) ||
-            matchup->flaws[row_case(row)])
-            continue;
-        const struct row *reference = find_partner(matchup, &index, row);
+    struct row *end = result->rows.items + result->rows.count;
+    struct row *wall_time = NULL; /* It waits to be the last of its case. */
+    for (struct row *row = result->rows.items; row < end; row++) {
+        bool is_judged = row_is_whole(row) && matchup_judges(matchup, row_case(row)) &&
+                         !matchup->flaws[row_case(row)];
+        const struct row *reference = is_judged ? find_partner(matchup, &index, row) : NULL;
         if (reference)
             finders[reference - references->items]++;
-        if (isnan(row->value) || (row->measure->hidden && !limit_naming(limits, row->measure)))
-            continue;
-        if (!reference || isnan(reference->value)) {
-            note_unpaired(matchup, row);
-            continue;
+        is_judged &= !isnan(row->value);
+        if (is_judged && (!row->measure->hidden || limit_naming(rules.limits, row->measure)))
+            compare_row(matchup, row, reference);
+        else if (is_judged && reference && !isnan(reference->value) && rules.has_default_events &&
+                 measure_is_wall_time(row->measure) && !point_has(&row->point, PLACE_AXES))
+            wall_time = row;
+        if (wall_time && (row + 1 == end || row_case(row + 1) != row_case(row))) {
+            compare_rows(result, wall_time, find_partner(matchup, &index, wall_time));
+            wall_time = NULL;
         }
-        compare_rows(result, row, reference);
-        note_drift(matchup, row);
-        if (comparison_is_clouded(result, row->comparison))
-            notes_add(result->notes,
-                      "several threads ran, so the counts vary from run to run, and one run "
-                      "of each gives no verdict; use -r N");
     }
     arena_release(&scratch);
     return finders;

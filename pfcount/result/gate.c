@@ -19,8 +19,8 @@ struct gate_rules gate_rules_of(const struct job *job)
 }
 
 /* A limit without a name is for the events asked for. More of a metric may well be better. */
-static const struct increase_limit *limit_for(struct increase_limits limits,
-                                              const struct measure *measure)
+const struct increase_limit *gate_limit_for(struct increase_limits limits,
+                                            const struct measure *measure)
 {
     const struct increase_limit *limit = limit_naming(limits, measure);
     for (size_t i = limits.count;
@@ -44,14 +44,14 @@ static bool check_named(struct increase_limit *limit, const struct measures *mea
                            : error_remedy(error, "add it with -e or -m");
 }
 
-static bool check_limits(struct increase_limits limits, const struct measures *measures,
-                         struct error *error)
+bool gate_check_limits(struct increase_limits limits, const struct measures *measures,
+                       struct error *error)
 {
     for (size_t i = 0; i < limits.count; i++)
         if (limits.items[i].name && !check_named(&limits.items[i], measures, error))
             return false;
     for (size_t i = 0; i < measures->count; i++)
-        if (limit_for(limits, measures->items[i]))
+        if (gate_limit_for(limits, measures->items[i]))
             return true;
     error_set(error, "--max-increase has no event to judge");
     return error_remedy(error, "add one with -e, or name a metric: --max-increase NAME=PERCENT");
@@ -121,14 +121,14 @@ static bool check_measures(const struct matchup *matchup, struct gate_rules rule
         /* Under control there are calls only if there are regions. */
         bool may_be_unused =
             matchup->result->scope.is_controlled && measure_is(ours->items[i], CALLS);
-        if (limit_for(rules.limits, ours->items[i]) && !may_be_unused &&
+        if (gate_limit_for(rules.limits, ours->items[i]) && !may_be_unused &&
             !check_partner(matchup, ours->items[i], has_value, error))
             return false;
         if (matchup->measures[i].same)
             is_paired[matchup->measures[i].same->index] = true;
     }
     for (size_t i = 0; rules.has_default_events && i < theirs->count; i++) {
-        if (!is_paired[i] && limit_for(rules.limits, theirs->items[i])) {
+        if (!is_paired[i] && gate_limit_for(rules.limits, theirs->items[i])) {
             error_set(error, "the baseline has %s, for which there is no value here",
                       theirs->items[i]->label);
             return error_remedy(
@@ -145,7 +145,7 @@ bool gate_check(const struct matchup *matchup, struct gate_rules rules, struct e
         return error_remedy(error, "give --baseline RESULT, or several -c");
     }
     return likeness_check(matchup, error) &&
-           check_limits(rules.limits, &matchup->result->measures, error) &&
+           gate_check_limits(rules.limits, &matchup->result->measures, error) &&
            (!matchup_has_baseline(matchup) || check_measures(matchup, rules, error));
 }
 
@@ -189,7 +189,8 @@ static const char *label_of(const struct result *result, const struct row *row)
     if (place)
         label = arena_printf(result->arena, "%s on %s", label, place);
     if (result->case_count > 1)
-        label = arena_printf(result->arena, "%s of command %zu", label, row_case(row));
+        label = arena_printf(result->arena, "%s of %s", label,
+                             result_case_words(result->arena, result, row_case(row)));
     return label;
 }
 
@@ -204,17 +205,22 @@ static void refuse(struct keeper *keeper, const struct row *row, const char *why
     error_remedy(keeper->refusal, "%s", remedy);
 }
 
-static void add_exceeded(struct keeper *keeper, const struct row *row, double percent)
+const char *gate_excess(struct arena *arena, const char *subject,
+                        const struct comparison *comparison)
 {
-    if (keeper->exceeded_count++ >= MOST_NAMED)
-        return;
-    struct arena *arena = keeper->result->arena;
-    const struct comparison *comparison = row->comparison;
     const char *rise = isinf(comparison->change)
                            ? "rose from 0"
                            : arena_printf(arena, "changed by %+.4Lg%%", 100 * comparison->change);
-    strings_printf(arena, &keeper->exceeded, "%s %s, past the limit of %g%%",
-                   label_of(keeper->result, row), rise, percent);
+    return arena_printf(arena, "%s %s, past the limit of %Lg%%", subject, rise,
+                        100 * comparison->limit);
+}
+
+static void add_exceeded(struct keeper *keeper, const struct row *row)
+{
+    struct arena *arena = keeper->result->arena;
+    if (keeper->exceeded_count++ < MOST_NAMED)
+        strings_add(arena, &keeper->exceeded,
+                    gate_excess(arena, label_of(keeper->result, row), row->comparison));
 }
 
 static void judge_interval(struct keeper *keeper, const struct row *row, double percent)
@@ -228,7 +234,7 @@ static void judge_interval(struct keeper *keeper, const struct row *row, double 
                   "--max-increase goes by those single runs, and so cannot be relied on");
     if ((has_interval ? comparison->low : comparison->change) > limit) {
         comparison->gate = GATE_FAILED;
-        add_exceeded(keeper, row, percent);
+        add_exceeded(keeper, row);
     } else if (!has_interval || comparison->high <= limit) {
         comparison->gate = GATE_PASSED;
     } else {
@@ -324,7 +330,7 @@ enum gate_outcome gate_apply(const struct matchup *matchup, struct increase_limi
     keeper.judged = ARENA_NEW(result->arena, size_t, result_cases(result));
     keeper.limits = ARENA_NEW(result->arena, const struct increase_limit *, result->measures.count);
     for (size_t i = 0; i < result->measures.count; i++)
-        keeper.limits[i] = limit_for(limits, result->measures.items[i]);
+        keeper.limits[i] = gate_limit_for(limits, result->measures.items[i]);
     for (size_t i = 0; i < result->rows.count; i++) {
         const struct row *row = &result->rows.items[i];
         const struct increase_limit *limit = keeper.limits[row->measure->index];

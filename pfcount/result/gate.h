@@ -1,6 +1,7 @@
 /* --max-increase. It passes only when like was measured against like, whole. */
 #pragma once
 
+#include "pfcount/result/compare.h"
 #include "pfcount/result/likeness.h"
 
 enum gate_outcome {
@@ -9,12 +10,17 @@ enum gate_outcome {
     GATE_REFUSED,  /* Something under a limit cannot be judged. */
 };
 
-struct gate_rules {
-    struct increase_limits limits;
-    bool has_default_events; /* They differ from host to host, and must not drop out unseen. */
-};
-
 struct gate_rules gate_rules_of(const struct job *job);
+
+/* The one that applies to the measure, or NULL. */
+const struct increase_limit *gate_limit_for(struct increase_limits limits,
+                                            const struct measure *measure);
+/* Whether each limit has a measure to judge. */
+bool gate_check_limits(struct increase_limits limits, const struct measures *measures,
+                       struct error *error);
+/* As "instructions changed by +3%, past the limit of 1%". */
+const char *gate_excess(struct arena *arena, const char *subject,
+                        const struct comparison *comparison);
 
 /* Whether the limits can be applied at all. It needs the result's measures, but not its rows. */
 bool gate_check(const struct matchup *matchup, struct gate_rules rules, struct error *error);

@@ -33,7 +33,7 @@ static enum gate_outcome compare_and_gate(const struct matchup *matchup, struct 
     bool gated = rules.limits.count > 0;
     const size_t *finders = NULL;
     if (result_has_source(result, matchup->reference->source)) {
-        finders = compare_result(result->arena, matchup, rules.limits);
+        finders = compare_result(result->arena, matchup, rules);
         moves_find(matchup);
     } else if (!gated && !reconcile_result(matchup, error)) {
         return GATE_REFUSED;

@@ -48,6 +48,7 @@ static void match_cases(struct matchup *matchup, struct arena *arena)
 /* How the runs of one case ended, taken together. */
 struct fate {
     int status;
+    bool has_failed_runs; /* Which --ignore-failure let in. */
     bool timed_out;
     bool was_cut;     /* A run that is in the counts was interrupted. */
     bool was_stopped; /* The series was interrupted, but the counts are of whole runs. */
@@ -57,8 +58,10 @@ struct fate {
 static struct fate *fates_of(struct arena *arena, const struct result *result)
 {
     struct fate *fates = ARENA_NEW(arena, struct fate, result_cases(result));
-    for (size_t i = 0; i < result->case_count; i++)
+    for (size_t i = 0; i < result->case_count; i++) {
+        fates[i].has_failed_runs = result->cases[i].failed_runs > 0;
         fates[i].status = result->cases[i].exit_status;
+    }
     for (size_t i = 0; i < result->ending_count; i++) {
         const struct ending *ending = &result->endings[i];
         struct fate *fate = &fates[ending->case_index];
@@ -76,7 +79,7 @@ static const char *flaw_of_command(struct arena *arena, const char *subject, str
         return arena_printf(arena, "%s was cut short by --session-timeout", subject);
     if (fate.was_cut)
         return arena_printf(arena, "%s was interrupted", subject);
-    if (fate.status > STATUS_SIGNALLED && !fate.was_stopped)
+    if (fate.status > STATUS_SIGNALLED && !fate.was_stopped && !fate.has_failed_runs)
         return arena_printf(arena, "%s ended with status %d", subject, fate.status);
     return NULL;
 }
@@ -102,13 +105,15 @@ static const char *flaw_of_pair(const struct matchup *matchup, struct arena *are
     if (result->case_count == 0 || matchup->reference->case_count == 0)
         return flaw_of_watch(matchup, ours, theirs);
     const char *we =
-        result->case_count > 1 ? arena_printf(arena, "command %zu", index) : "the command";
-    const char *they = matchup_has_baseline(matchup) ? "the baseline's command" : "command 0";
+        result->case_count > 1 ? result_case_words(arena, result, index) : "the command";
+    const char *they = matchup_has_baseline(matchup) ? "the baseline's command"
+                                                     : result_case_words(arena, result, 0);
     const char *flaw = flaw_of_command(arena, we, ours);
     flaw = flaw ? flaw : flaw_of_command(arena, they, theirs);
     /* A program such as grep may end with 1 each time. A run that is yet to come has no status. */
     bool has_run = result->cases[index].run_count > 0 || ours.status != 0;
-    if (flaw || !has_run || ours.status == theirs.status || ours.was_stopped || theirs.was_stopped)
+    if (flaw || !has_run || ours.status == theirs.status || ours.was_stopped ||
+        theirs.was_stopped || ours.has_failed_runs || theirs.has_failed_runs)
         return flaw;
     return arena_printf(arena, "%s ended with status %d, and %s with %d", we, ours.status, they,
                         theirs.status);
@@ -126,6 +131,9 @@ static void find_flaws(struct matchup *matchup, struct arena *arena)
             matchup->flaw = matchup->flaws[i];
         if (!matchup->flaw && (ours[i].was_stopped || partner.was_stopped))
             matchup->flaw = "a series of runs was interrupted";
+        if (!matchup->flaw && (ours[i].has_failed_runs || partner.has_failed_runs))
+            matchup->flaw = ours[i].has_failed_runs ? "--ignore-failure let in runs that failed"
+                                                    : "the baseline has runs that failed";
     }
 }
 
@@ -221,6 +229,9 @@ void likeness_note(const struct matchup *matchup)
         !scopes_agree(&baseline->scope, &result->scope))
         note_difference(result->notes, "scope", scope_full_words(&scratch, &baseline->scope),
                         scope_full_words(&scratch, &result->scope));
+    for (size_t i = 0; i < baseline->case_count; i++)
+        if (baseline->cases[i].failed_runs > 0)
+            notes_add(result->notes, "the baseline's counts include runs that failed");
     note_formulas(matchup, &scratch);
     if (result_has_source(result, baseline->source)) {
         note_difference(result->notes, "model", baseline->model, result->model);
@@ -311,14 +322,26 @@ static bool check_extent(const struct result *baseline, const struct result *res
                         result->host.rank_count, error);
 }
 
+bool likeness_check_source(const struct result *baseline, const struct result *result,
+                           struct error *error)
+{
+    return check_same("source", baseline->source, result->source, error);
+}
+
+bool likeness_check_origin(const struct result *baseline, const struct result *result,
+                           struct error *error)
+{
+    return likeness_check_source(baseline, result, error) &&
+           check_same("simulator", simulator_words(result->arena, &baseline->simulator),
+                      simulator_words(result->arena, &result->simulator), error) &&
+           check_machine(baseline, result, error);
+}
+
 bool likeness_check(const struct matchup *matchup, struct error *error)
 {
     const struct result *result = matchup->result;
     const struct result *baseline = matchup->reference;
-    if (!check_same("source", baseline->source, result->source, error) ||
-        !check_same("simulator", simulator_words(result->arena, &baseline->simulator),
-                    simulator_words(result->arena, &result->simulator), error) ||
-        !check_machine(baseline, result, error) || !check_extent(baseline, result, error))
+    if (!likeness_check_origin(baseline, result, error) || !check_extent(baseline, result, error))
         return false;
     if (matchup->stand_in != NO_NUMBER) {
         error_set(error, "the baseline has others of these commands, but not '%s'",

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "pfcount/measure/pairing.h"
+#include "pfcount/result/copy.h"
 
 enum {
     MOST_RANGES_NAMED = 20
@@ -32,25 +33,10 @@ struct merger *merger_new(struct result *result)
 
 static void adopt_first(struct result *result, const struct result *part)
 {
-    struct arena *arena = result->arena;
-    struct host *host = &result->host;
-    result->source = text_copy(arena, part->source);
-    result->model = text_copy(arena, part->model);
-    result->scope = scope_copy(arena, &part->scope);
-    result->simulator = simulator_copy(arena, &part->simulator);
-    result->date = part->date;
-    *host = part->host;
-    host->rank = -1;
-    const char **texts[] = {&host->name, &host->kernel, &host->architecture, &host->cpu,
-                            &host->cpu_vendor};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = text_copy(arena, *texts[i]);
-    result->case_count = part->case_count;
-    result->cases = ARENA_NEW(arena, struct case_result, part->case_count);
-    for (size_t i = 0; i < part->case_count; i++) {
-        result->cases[i] = part->cases[i];
-        result->cases[i].command = command_copy(arena, &part->cases[i].command);
-    }
+    copy_origin(result, part);
+    result->host.rank = -1;
+    for (size_t i = 0; i < part->case_count; i++)
+        copy_case(result, &part->cases[i]);
 }
 
 static const char *mismatch(const struct merger *merger, const struct result *part)
@@ -72,6 +58,9 @@ static const char *mismatch(const struct merger *merger, const struct result *pa
         return "simulator";
     if (result->case_count != part->case_count)
         return "number of commands";
+    for (size_t i = 0; i < part->case_count; i++)
+        if (!text_equal(result->cases[i].command.name, part->cases[i].command.name))
+            return "cases' names";
     bool same_launch = (merger->parts[0].rank < 0) == (part->host.rank < 0) &&
                        result->host.rank_count == part->host.rank_count;
     return same_launch ? NULL : "number of ranks";
@@ -102,6 +91,8 @@ static void merge_case(struct case_result *sum, const struct case_result *part)
 {
     sum->exit_status = sum->exit_status ? sum->exit_status : part->exit_status;
     sum->real_time = MAX(sum->real_time, part->real_time);
+    sum->failed_runs = MAX(sum->failed_runs, part->failed_runs);
+    sum->saw_threads |= part->saw_threads;
     sum->user_time += part->user_time;
     sum->system_time += part->system_time;
 }
@@ -119,20 +110,6 @@ static void merge_endings(struct result *result, const char *label, const struct
         if (ending->end == END_TIMED_OUT && part->case_count > 0)
             notes_add(result->notes, "the command of %s was cut short by --session-timeout", label);
     }
-}
-
-/* A metric's inputs are bound once all the parts are in. */
-static const struct measure *adopt_measure(struct result *result, const struct measure *from)
-{
-    struct arena *arena = result->arena;
-    struct measure measure = *from;
-    const char **texts[] = {&measure.label,  &measure.typed, &measure.canonical,
-                            &measure.filter, &measure.unit,  &measure.remark};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = text_copy(arena, *texts[i]);
-    if (from->metric)
-        measure.metric = metric_flatten(arena, from->metric);
-    return measures_add(arena, &result->measures, measure);
 }
 
 static bool check_measure(const struct merger *merger, const char *label, struct arena *scratch,
@@ -163,7 +140,7 @@ static struct partner *merge_measures(struct merger *merger, const char *label,
         if (!check_measure(merger, label, part->arena, measures->items[i], partners[i], error))
             return NULL;
         if (!partners[i].same)
-            partners[i].same = adopt_measure(merger->result, measures->items[i]);
+            partners[i].same = copy_measure(merger->result, measures->items[i]);
     }
     return partners;
 }
@@ -190,11 +167,7 @@ static void keep_rows(struct merger *merger, const char *label, const struct res
     *kept = (struct part){.label = label, .rank = part->host.rank};
     for (const struct row *from = part->rows.items; from < part->rows.items + part->rows.count;
          from++) {
-        struct row *row = rows_copy(arena, &kept->rows, from);
-        row->measure = partners[from->measure->index].same;
-        row->reason = text_copy(arena, from->reason);
-        row->runs = ARENA_NEW(arena, long double, from->run_count);
-        memcpy(row->runs, from->runs, from->run_count * sizeof *from->runs);
+        struct row *row = copy_row(arena, &kept->rows, from, partners[from->measure->index].same);
         add_origin(part->atlas, kept, &row->point);
     }
 }

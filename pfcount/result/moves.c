@@ -87,18 +87,35 @@ static int by_event_and_size(const void *left, const void *right)
     return strcmp(a->function, b->function);
 }
 
+/* For each measure, whether the case has its functions. A suite keeps those of one event. */
+static bool *which_have_functions(struct arena *arena, const struct result *result,
+                                  size_t case_index)
+{
+    bool *has = ARENA_NEW(arena, bool, result->measures.count);
+    for (size_t i = 0; i < result->rows.count; i++)
+        has[result->rows.items[i].measure->index] |=
+            is_function_of(&result->rows.items[i], case_index);
+    return has;
+}
+
 static void gather(struct move_finder *finder, const struct matchup *matchup, size_t case_index)
 {
     const struct result *result = matchup->result;
     const struct rows *theirs = &matchup->reference->rows;
     const struct measure **ours =
         ARENA_NEW(finder->arena, const struct measure *, matchup->reference->measures.count);
-    for (size_t i = 0; i < result->measures.count; i++)
-        if (matchup->measures[i].same)
-            ours[matchup->measures[i].same->index] = result->measures.items[i];
+    bool *is_shared = which_have_functions(finder->arena, result, case_index);
+    const bool *they_have =
+        which_have_functions(finder->arena, matchup->reference, matchup->cases[case_index]);
+    for (size_t i = 0; i < result->measures.count; i++) {
+        const struct measure *same = matchup->measures[i].same;
+        is_shared[i] &= same && they_have[same->index];
+        if (same && is_shared[i])
+            ours[same->index] = result->measures.items[i];
+    }
     for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
          row++)
-        if (is_function_of(row, case_index) && matchup->measures[row->measure->index].same)
+        if (is_function_of(row, case_index) && is_shared[row->measure->index])
             add_to(&move_for(finder, row->measure, row)->value, row->value);
     for (const struct row *row = theirs->items; row < theirs->items + theirs->count; row++)
         if (is_function_of(row, matchup->cases[case_index]) && ours[row->measure->index])
@@ -130,8 +147,9 @@ void moves_find(const struct matchup *matchup)
     if (!rows_have(&matchup->result->rows, AXIS_BIT(AXIS_FUNCTION)))
         return;
     if (!rows_have(&matchup->reference->rows, AXIS_BIT(AXIS_FUNCTION))) {
-        notes_add(matchup->result->notes,
-                  "to see which functions moved, save the baseline with --by-function too");
+        if (!matchup->result->hides_functions)
+            notes_add(matchup->result->notes,
+                      "to see which functions moved, save the baseline with --by-function too");
         return;
     }
     for (size_t i = 0; i < result_cases(matchup->result); i++)

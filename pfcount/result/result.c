@@ -43,7 +43,7 @@ long double move_change(const struct move *move)
 
 void result_forget_verdicts(struct result *result)
 {
-    result->move_count = 0;
+    result->move_count = result->verdict_count = 0;
     for (size_t i = 0; i < result->rows.count; i++)
         result->rows.items[i].comparison = NULL;
     result->comparisons = NULL;
@@ -64,6 +64,38 @@ size_t result_cases(const struct result *result)
 long double result_command_index(const struct result *result, size_t case_index)
 {
     return case_index < result->case_count ? (long double)case_index : NAN;
+}
+
+bool result_has_names(const struct result *result)
+{
+    return result->case_count > 0 && result->cases->command.name;
+}
+
+bool result_is_suite(const struct result *result)
+{
+    return result->suite ||
+           (result_has_names(result) && result->against_baseline && result->verdict_count > 1);
+}
+
+const char *result_case_name(struct arena *arena, const struct result *result, size_t case_index)
+{
+    if (case_index < result->case_count)
+        return command_name(arena, &result->cases[case_index].command);
+    return target_names[result->scope.target];
+}
+
+const char *result_case_words(struct arena *arena, const struct result *result, size_t case_index)
+{
+    const char *name =
+        case_index < result->case_count ? result->cases[case_index].command.name : NULL;
+    return name ? arena_printf(arena, "'%s'", name)
+                : arena_printf(arena, "command %zu", case_index);
+}
+
+const struct scope *result_case_scope(const struct result *result, size_t case_index)
+{
+    bool has_own = case_index < result->case_count && result->cases[case_index].scope;
+    return has_own ? result->cases[case_index].scope : &result->scope;
 }
 
 const char *result_place(struct arena *arena, const struct result *result, const struct row *row)
@@ -108,4 +140,10 @@ const char *const end_names[] = {
     [END_SIGNALLED] = "signalled",
     [END_TIMED_OUT] = "timed-out",
     [END_INTERRUPTED] = "interrupted",
+};
+
+const char *const standing_names[] = {
+    [STANDING_FAILED] = "failed",       [STANDING_ERROR] = "error",     [STANDING_LOST] = "lost",
+    [STANDING_UNDECIDED] = "undecided", [STANDING_PASSED] = "passed",   [STANDING_NEW] = "new",
+    [STANDING_COUNTED] = "counted",     [STANDING_SKIPPED] = "skipped",
 };

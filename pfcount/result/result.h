@@ -26,7 +26,8 @@ struct comparison {
     long double change, low, high; /* Fractions of the baseline, and so infinite if that is 0. */
     long double limit;             /* Of --max-increase, unless `gate` is GATE_NONE. */
     const struct row *row;
-    enum quality quality; /* The weaker of the two. */
+    const struct row *reference; /* NULL in a saved comparison. */
+    enum quality quality;        /* The weaker of the two. */
     enum verdict verdict;
     enum gate gate;
 };
@@ -91,6 +92,42 @@ struct case_result {
     int exit_status;
     uint64_t real_time, user_time, system_time; /* Means over the runs. */
     size_t run_count;
+    size_t failed_runs; /* Those among them that --ignore-failure let in. */
+    const char *error;  /* What kept pfcount from counting it, or NULL. */
+    /* The cases of a suite may be counted in different ways. */
+    const struct scope *scope; /* NULL for the result's. */
+    enum simulator_tool tool;
+    bool saw_threads;
+};
+
+/* Worst first. */
+enum standing {
+    STANDING_FAILED, /* Past a limit. */
+    STANDING_ERROR,
+    STANDING_LOST, /* Only the baseline has it. */
+    STANDING_UNDECIDED,
+    STANDING_PASSED,
+    STANDING_NEW,
+    STANDING_COUNTED, /* No limit applies. */
+    STANDING_SKIPPED,
+};
+
+struct case_verdict {
+    long double rise; /* The greatest among its events, which orders those of one standing. */
+    const char *name;
+    const char *reason; /* May be NULL. */
+    size_t case_index;  /* NO_NUMBER for one of the baseline's. */
+    enum standing standing;
+};
+
+/* A case's place in its sweep. */
+struct placing {
+    long double ratio, low, high; /* To the best; NAN where they are not known. */
+    struct row row;               /* What it is ranked by; without a measure if it has nothing. */
+    size_t case_index;
+    size_t place;      /* From 1; 0 if its runs allow none. */
+    size_t alike;      /* A better case that it cannot be told from, or NO_NUMBER. */
+    bool lacks_spread; /* A single run of something that varies. */
 };
 
 /* Any string may be NULL where it is not known. */
@@ -116,6 +153,8 @@ struct result {
     struct simulator simulator;
     int64_t date; /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;
+    struct pairs tags;
+    const char *suite; /* Its file, or NULL. */
     /* Where nothing was launched there is none, and the rows are those of case 0. */
     struct case_result *cases;
     size_t case_count;
@@ -123,6 +162,7 @@ struct result {
     size_t ending_count;
     struct measures measures;
     struct rows rows;
+    bool hides_functions; /* Their rows are kept only to tell which moved. */
 
     struct comparison *comparisons;
     size_t comparison_count;
@@ -133,6 +173,10 @@ struct result {
     size_t gap_count;
     struct balance *balances;
     size_t balance_count;
+    struct case_verdict *verdicts; /* Worst first. */
+    size_t verdict_count;
+    struct placing *placings; /* By sweep, the best first. */
+    size_t placing_count;
 };
 
 /* An empty result, with notes of its own. */
@@ -141,7 +185,7 @@ struct result *result_new(struct arena *arena, struct atlas *atlas);
 void result_add_ending(struct result *result, size_t case_index, const struct outcome *outcome,
                        bool is_counted);
 
-/* Drops its comparisons, moves and gaps. */
+/* Drops its comparisons, moves, gaps and verdicts. */
 void result_forget_verdicts(struct result *result);
 
 bool result_has_source(const struct result *result, const char *source);
@@ -151,6 +195,15 @@ size_t result_cases(const struct result *result);
 
 /* Null where nothing was launched, so that there is no command to index. */
 long double result_command_index(const struct result *result, size_t case_index);
+
+bool result_has_names(const struct result *result);
+/* Whether its cases each stand alone: a suite's, or named ones against a baseline. */
+bool result_is_suite(const struct result *result);
+/* Its name or its text; where nothing was launched, what was counted. */
+const char *result_case_name(struct arena *arena, const struct result *result, size_t case_index);
+/* For a sentence: its name in quotes, or as "command 1". */
+const char *result_case_words(struct arena *arena, const struct result *result, size_t case_index);
+const struct scope *result_case_scope(const struct result *result, size_t case_index);
 
 /* The printed form of the row's CPU, task or rank; NULL for a total. */
 const char *result_place(struct arena *arena, const struct result *result, const struct row *row);
@@ -162,3 +215,4 @@ const char *host_cpu_words(struct arena *arena, const struct host *host);
 extern const char *const verdict_names[VERDICT_LOWER + 1];
 extern const char *const gate_names[GATE_FAILED + 1];
 extern const char *const end_names[END_INTERRUPTED + 1];
+extern const char *const standing_names[STANDING_SKIPPED + 1];

@@ -43,6 +43,17 @@ bool row_is_whole(const struct row *row)
     return !row_is_interval(row) && !row->point.at[AXIS_FUNCTION];
 }
 
+bool row_lacks_value(const struct row *row)
+{
+    return !quality_has_value(row->quality) && !row->measure->may_be_missing;
+}
+
+const char *row_lack_words(struct arena *arena, const struct row *row)
+{
+    return arena_printf(arena, "%s has no value: %s", row->measure->label,
+                        row->reason ? row->reason : quality_names[row->quality]);
+}
+
 bool rows_have(const struct rows *rows, axis_set any_of)
 {
     for (size_t i = 0; i < rows->count; i++)

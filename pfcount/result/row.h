@@ -48,6 +48,9 @@ size_t row_case(const struct row *row);
 bool row_is_interval(const struct row *row);
 /* A sum for the whole run, rather than an interval or a function that is a part of one. */
 bool row_is_whole(const struct row *row);
+/* It has none, though it was asked for. */
+bool row_lacks_value(const struct row *row);
+const char *row_lack_words(struct arena *arena, const struct row *row);
 bool rows_have(const struct rows *rows, axis_set any_of);
 
 /* What every sum and every comparison goes by. */

@@ -45,6 +45,11 @@ size_t runs_with_value(const struct row *row)
     return count;
 }
 
+struct sample runs_sample(const struct row *row)
+{
+    return (struct sample){row->stddev, runs_with_value(row)};
+}
+
 /* Sums offsets from the minimum, so that equal runs give exactly their value and no deviation. */
 static void summarise_values(struct row *row, long double *values, size_t count)
 {
@@ -97,8 +102,9 @@ static long double outlier_distance(const struct row *row)
     return fmaxl(OUTLIER_SIGMAS * sigma, least);
 }
 
-void runs_warn_of_outliers(const struct row *row, size_t case_count, struct notes *notes)
+void runs_warn_of_outliers(const struct row *row, const struct result *result)
 {
+    struct notes *notes = result->notes;
     if (runs_with_value(row) < FEWEST_RUNS_FOR_OUTLIERS)
         return;
     long double distance = outlier_distance(row);
@@ -111,8 +117,10 @@ void runs_warn_of_outliers(const struct row *row, size_t case_count, struct note
         notes_add(notes, "%s has outliers among its runs in some places", row->measure->label);
         return;
     }
-    const char *whose =
-        case_count > 1 ? arena_printf(notes->arena, " of command %zu", row_case(row)) : "";
+    const char *whose = result->case_count > 1
+                            ? arena_printf(notes->arena, " of %s",
+                                           result_case_words(notes->arena, result, row_case(row)))
+                            : "";
     bool first_alone = count == 1 && fabsl(row->runs[0] - row->median) > distance;
     notes_add(notes, "%s%s has %s in %zu of %zu runs; %s", row->measure->label, whose,
               count == 1 ? "an outlier" : "outliers", count, row->run_count,

@@ -255,19 +255,34 @@ static void take_means(struct case_result *sum)
     sum->system_time /= MAX(sum->run_count, 1);
 }
 
+static void fill_all_absent_runs(struct tally *tally)
+{
+    struct tracks *tracks = &tally->tracks;
+    for (struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
+        fill_absent_runs(tally, tally->result->arena, track,
+                         tally->run_counts[point_number(&track->key.point, AXIS_CASE)]);
+}
+
+void tally_preview(struct tally *tally, struct result *copy)
+{
+    fill_all_absent_runs(tally);
+    struct tracks tracks = tracks_new(copy->arena);
+    for (size_t i = 0; i < tally->tracks.count; i++)
+        *ARENA_PUSH(copy->arena, tracks.items, tracks.count) = tally->tracks.items[i];
+    struct rows rows = rows_of_tracks(tally, &tracks);
+    copy->rows = derive_metrics(copy->arena, copy, &rows);
+}
+
 void tally_finish(struct tally *tally)
 {
     struct result *result = tally->result;
-    struct tracks *tracks = &tally->tracks;
-    for (struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
-        fill_absent_runs(tally, result->arena, track,
-                         tally->run_counts[point_number(&track->key.point, AXIS_CASE)]);
-    struct rows rows = rows_of_tracks(tally, tracks);
+    fill_all_absent_runs(tally);
+    struct rows rows = rows_of_tracks(tally, &tally->tracks);
     for (size_t i = 0; i < result->case_count; i++)
         take_means(&result->cases[i]);
     note_caveats(tally);
     for (size_t i = 0; i < rows.count; i++)
         if (!rows.items[i].measure->hidden && row_is_whole(&rows.items[i]))
-            runs_warn_of_outliers(&rows.items[i], result->case_count, result->notes);
+            runs_warn_of_outliers(&rows.items[i], result);
     result->rows = derive_metrics(result->arena, result, &rows);
 }

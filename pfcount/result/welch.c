@@ -39,14 +39,14 @@ static double both_tails(double t, double degrees)
     return incomplete_beta(degrees / 2, 0.5, degrees / (degrees + t * t));
 }
 
-double student_t_95(double degrees)
+double student_t(double degrees, double tails)
 {
-    /* It falls from 12.71 at one degree of freedom towards 1.96. */
+    /* It is greatest at one degree of freedom, and falls towards the normal distribution's. */
     double low = 1.9;
-    double high = 13;
+    double high = 0.65 / tails;
     for (int i = 0; i < BISECTIONS; i++) {
         double middle = (low + high) / 2;
-        if (both_tails(middle, degrees) > 0.05)
+        if (both_tails(middle, degrees) > tails)
             low = middle;
         else
             high = middle;
@@ -54,18 +54,18 @@ double student_t_95(double degrees)
     return (low + high) / 2;
 }
 
-static long double prediction_margin(struct sample many)
+static long double prediction_margin(struct sample many, double tails)
 {
     long double count = (long double)many.count;
-    return student_t_95((double)(count - 1)) * many.stddev * sqrtl(1 + 1 / count);
+    return student_t((double)(count - 1), tails) * many.stddev * sqrtl(1 + 1 / count);
 }
 
-long double welch_margin(struct sample a, struct sample b)
+long double welch_margin(struct sample a, struct sample b, double tails)
 {
     if (a.count < 2 && b.count < 2)
         return NAN;
     if (a.count < 2 || b.count < 2)
-        return prediction_margin(a.count < 2 ? b : a);
+        return prediction_margin(a.count < 2 ? b : a, tails);
     long double of_a = a.stddev * a.stddev / (long double)a.count;
     long double of_b = b.stddev * b.stddev / (long double)b.count;
     long double variance = of_a + of_b;
@@ -74,5 +74,5 @@ long double welch_margin(struct sample a, struct sample b)
     long double degrees =
         variance * variance /
         (of_a * of_a / (long double)(a.count - 1) + of_b * of_b / (long double)(b.count - 1));
-    return student_t_95((double)degrees) * sqrtl(variance);
+    return student_t((double)degrees, tails) * sqrtl(variance);
 }

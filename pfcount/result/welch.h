@@ -1,4 +1,4 @@
-/* The 95% interval of a difference between two means, whose variances need not be equal. */
+/* The interval of a difference between two means, whose variances need not be equal. */
 #pragma once
 
 #include <stddef.h>
@@ -8,11 +8,14 @@ struct sample {
     size_t count;
 };
 
-/* The t that leaves 2.5% in each tail. `degrees` is at least 1, and need not be whole. */
-double student_t_95(double degrees);
+/* What an interval leaves out, in both tails together. */
+#define USUAL_TAILS 0.05
+
+/* `tails` is at most that, and `degrees` at least 1; it need not be whole. */
+double student_t(double degrees, double tails);
 
 /*
  * Half the interval's width. A single run is held against the other sample's prediction interval;
  * two single runs give NAN.
  */
-long double welch_margin(struct sample a, struct sample b);
+long double welch_margin(struct sample a, struct sample b, double tails);

@@ -130,3 +130,18 @@ const struct node *reader_list(struct reader *reader, const struct node *object,
         reader_fail(reader, "\"%s\" is not a list", key);
     return node_is(value, NODE_LIST) ? value : NULL;
 }
+
+struct pairs reader_pairs(struct reader *reader, const struct node *object, const char *key)
+{
+    const struct node *holder = node_get(object, key);
+    struct pairs pairs = {0};
+    if (!is_absent(holder) && !node_is(holder, NODE_OBJECT))
+        reader_fail(reader, "\"%s\" is not an object", key);
+    const struct node *member = NULL;
+    for (size_t i = 0; node_is(holder, NODE_OBJECT) && i < node_count(holder); i++) {
+        member = node_next(holder, member);
+        pairs_add(reader->arena, &pairs, arena_strdup(reader->arena, member->key),
+                  reader_item_text(reader, member, key));
+    }
+    return pairs;
+}

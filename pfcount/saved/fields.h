@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/pairs.h"
 #include "pfcount/saved/scanner.h"
 
 /*
@@ -35,6 +36,8 @@ int64_t reader_whole(struct reader *reader, const struct node *object, const cha
 bool reader_flag(const struct node *object, const char *key);
 /* Letters such as "uk". */
 unsigned reader_levels(struct reader *reader, const struct node *object);
+/* An object of texts. */
+struct pairs reader_pairs(struct reader *reader, const struct node *object, const char *key);
 /* An array, or NULL. */
 const struct node *reader_list(struct reader *reader, const struct node *object, const char *key);
 

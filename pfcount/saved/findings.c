@@ -119,6 +119,22 @@ static bool read_move(void *context, const struct node *object)
     return !reader->failed;
 }
 
+static bool read_verdict(void *context, const struct node *object)
+{
+    struct findings_loader *loader = context;
+    struct reader *reader = &loader->reader;
+    struct result *result = loader->result;
+    bool is_ours = result->case_count == 0 || node_is(node_get(object, "command"), NODE_NUMBER);
+    *ARENA_PUSH(reader->arena, result->verdicts, result->verdict_count) = (struct case_verdict){
+        .rise = reader_number(reader, object, "change"),
+        .name = reader_needed_text(reader, object, "case"),
+        .reason = reader_text(reader, object, "reason"),
+        .case_index = is_ours ? saved_read_case(reader, result, object) : NO_NUMBER,
+        .standing = READER_CHOICE(reader, object, "result", standing_names, STANDING_COUNTED),
+    };
+    return !reader->failed;
+}
+
 static bool read_gap(void *context, const struct node *object)
 {
     struct findings_loader *loader = context;
@@ -172,6 +188,7 @@ bool saved_read_findings(const struct document *document, struct result *result,
     loader.keys.arena = &loader.scratch;
     bool is_read = document_each(document, "comparisons", read_comparison, &loader, error) &&
                    document_each(document, "moves", read_move, &loader, error) &&
+                   document_each(document, "verdicts", read_verdict, &loader, error) &&
                    document_each(document, "gaps", read_gap, &loader, error) &&
                    document_each(document, "balance", read_balance, &loader, error);
     arena_release(&loader.scratch);

@@ -14,7 +14,8 @@
 struct row_loader {
     struct reader reader;
     struct result *result;
-    bool is_hidden;
+    bool is_in_inputs;
+    bool is_hidden; /* The measure of the row in hand. */
     struct arena scratch;
     struct numbering kinds; /* By all that a row says of its measure. */
     struct measure **measures;
@@ -167,9 +168,10 @@ static struct point read_point(struct row_loader *loader, const struct node *obj
 {
     struct point point = {0};
     const struct node *at = node_get(object, "at");
-    enum axis other_kind =
-        triggers_name_rows(&loader->result->scope.triggers) ? AXIS_FUNCTION : AXIS_CALL;
-    point.at[AXIS_CASE] = coordinate_of(saved_read_case(&loader->reader, loader->result, object));
+    size_t case_index = saved_read_case(&loader->reader, loader->result, object);
+    const struct scope *scope = result_case_scope(loader->result, case_index);
+    enum axis other_kind = triggers_name_rows(&scope->triggers) ? AXIS_FUNCTION : AXIS_CALL;
+    point.at[AXIS_CASE] = coordinate_of(case_index);
     read_coordinate(loader, object, object, AXIS_PART, &point);
     for (enum axis axis = 0; node_count(at) > 0 && axis < AXIS_COUNT; axis++)
         if (AXIS_BIT(axis) & PUBLIC_PLACE_AXES && axis != other_kind)
@@ -210,9 +212,13 @@ static bool read_row(void *context, const struct node *object)
 {
     struct row_loader *loader = context;
     struct reader *reader = &loader->reader;
-    const struct measure *measure = read_measure(loader, object);
+    struct point point = read_point(loader, object);
+    bool is_hidden_function = loader->is_in_inputs && point.at[AXIS_FUNCTION];
+    loader->is_hidden = loader->is_in_inputs && !is_hidden_function;
+    loader->result->hides_functions |= is_hidden_function;
     struct row *row =
-        rows_add(reader->arena, &loader->result->rows, measure, read_point(loader, object));
+        rows_add(reader->arena, &loader->result->rows, read_measure(loader, object), point);
+    const struct measure *measure = row->measure;
     if (!node_get(object, "value"))
         reader_fail(reader, "\"value\" is missing");
     row->quality = READER_CHOICE(reader, object, "quality", quality_names, QUALITY_EXACT);
@@ -273,7 +279,7 @@ bool saved_read_rows(const struct document *document, struct result *result, str
     loader.kinds.arena = loader.times.arena = &loader.scratch;
     bool is_read = document_each(document, "metrics", read_metric, &loader, error) &&
                    document_each(document, "results", read_row, &loader, error);
-    loader.is_hidden = true;
+    loader.is_in_inputs = true;
     is_read = is_read && document_each(document, "inputs", read_row, &loader, error);
     if (is_read) {
         rows_regroup(&result->rows);

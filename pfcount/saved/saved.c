@@ -8,11 +8,22 @@
 #include "pfcount/saved/findings.h"
 #include "pfcount/saved/release_1_0.h"
 #include "pfcount/saved/rows.h"
+#include "pfcount/saved/scope.h"
 
 struct loader {
     struct reader reader;
     struct result *result;
 };
+
+static const struct scope *read_own_scope(struct reader *reader, const struct node *object,
+                                          const struct result *result)
+{
+    if (!node_is(node_get(object, "counted"), NODE_OBJECT))
+        return NULL;
+    struct scope *scope = ARENA_NEW(reader->arena, struct scope, 1);
+    *scope = saved_read_scope(reader, object, result->source);
+    return scope;
+}
 
 static bool read_case(void *context, const struct node *object)
 {
@@ -25,7 +36,15 @@ static bool read_case(void *context, const struct node *object)
     for (size_t i = 0; i < node_count(words); i++)
         argv[i] = reader_item_text(reader, word = node_next(words, word), "argv");
     *ARENA_PUSH(reader->arena, result->cases, result->case_count) = (struct case_result){
-        .command = {argv, reader_text(reader, object, "line")},
+        .command = {argv, reader_text(reader, object, "line"), reader_text(reader, object, "name"),
+                    reader_pairs(reader, object, "parameters"),
+                    .sweep = (size_t)reader_whole(reader, object, "sweep", INT_MAX, 0)},
+        .failed_runs = (size_t)reader_whole(reader, object, "failed_runs", INT_MAX, 0),
+        .error = reader_text(reader, object, "error"),
+        .scope = read_own_scope(reader, object, result),
+        .tool = READER_CHOICE(reader, object, "tool", simulator_tool_names, result->simulator.tool),
+        .saw_threads = node_get(object, "threads") ? reader_flag(object, "threads")
+                                                   : result->simulator.saw_threads,
         .run_count = (size_t)reader_whole(reader, object, "run_count", INT_MAX, 1),
         .exit_status = (int)reader_whole(reader, object, "exit_status", UCHAR_MAX, 0),
         .real_time = (uint64_t)reader_whole(reader, object, "real_time", INT64_MAX, 0),
@@ -63,47 +82,6 @@ static int64_t read_date(struct reader *reader, const struct node *root)
     const char *text = reader_glance(reader, root, "date");
     struct tm parts = {0};
     return text && strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts) ? timegm(&parts) : 0;
-}
-
-static struct triggers read_triggers(struct reader *reader, const struct node *object)
-{
-    struct triggers triggers = {
-        .counts_children = reader_flag(object, "function_children"),
-        .start = reader_text(reader, object, "start"),
-        .stop = reader_text(reader, object, "stop"),
-        .start_is_data = reader_flag(object, "start_is_data"),
-        .stop_is_data = reader_flag(object, "stop_is_data"),
-        .repeat = reader_flag(object, "every_pass"),
-    };
-    const char *only = reader_text(reader, object, "function");
-    if (only)
-        strings_add(reader->arena, &triggers.functions, only);
-    return triggers;
-}
-
-static struct scope read_scope(struct reader *reader, const struct node *root, const char *source)
-{
-    const struct node *object = node_get(root, "counted");
-    if (!node_is(object, NODE_OBJECT))
-        return scope_from_words(reader_text(reader, root, "scope"), source);
-    struct scope scope = {
-        .target = READER_CHOICE(reader, object, "target", target_names, TARGET_COMMAND),
-        .levels = reader_levels(reader, object),
-        .pins_command = reader_flag(object, "pinned"),
-        .first_task_only = reader_flag(object, "first_task_only"),
-        .triggers = read_triggers(reader, object),
-        .exec_pattern = reader_text(reader, object, "exec_pattern"),
-        .exec_exclusion = reader_text(reader, object, "exec_exclude_pattern"),
-        .has_markers = reader_flag(object, "markers"),
-        .is_controlled = reader_flag(object, "control"),
-        .starts_disabled = reader_flag(object, "start_disabled"),
-        .start_delay = (uint64_t)reader_whole(reader, object, "start_delay", INT64_MAX, 0),
-        .timeout = (uint64_t)reader_whole(reader, object, "timeout", INT64_MAX, 0),
-    };
-    const char *cpus = reader_glance(reader, object, "cpus");
-    if (cpus && !reader->failed)
-        reader->failed = !cpu_list_parse(reader->arena, cpus, &scope.cpus, reader->error);
-    return scope;
 }
 
 /* Release 1.0 had only the stock tools, and did not say so. */
@@ -159,8 +137,10 @@ static bool read_origin(struct reader *reader, const struct node *root, struct r
     result->source = reader_needed_text(reader, root, "source");
     result->model = reader_text(reader, root, "model");
     result->simulator = read_simulator(reader, root, result);
-    result->scope = read_scope(reader, root, result->source);
+    result->scope = saved_read_scope(reader, root, result->source);
     result->date = read_date(reader, root);
+    result->tags = reader_pairs(reader, root, "tags");
+    result->suite = reader_text(reader, root, "suite");
     result->host = (struct host){
         .name = reader_text(reader, host, "name"),
         .kernel = reader_text(reader, host, "kernel"),
@@ -192,6 +172,15 @@ static bool check_version(const struct node *root, struct error *error)
     return error_remedy(error, "save one with --format json -o FILE");
 }
 
+static bool check_cases(const struct result *result, struct error *error)
+{
+    for (size_t i = 0; i < result->case_count; i++)
+        if (!result->cases[i].command.name != !result->cases->command.name)
+            return error_set(error, "only some of its commands have a name");
+    return !result->suite || result_has_names(result) ||
+           error_set(error, "it is of a suite, but has no named commands");
+}
+
 bool saved_parse(const char *text, size_t size, struct result *result, struct error *error)
 {
     struct loader loader = {.reader = {.arena = result->arena, .error = error}, .result = result};
@@ -200,6 +189,7 @@ bool saved_parse(const char *text, size_t size, struct result *result, struct er
         document_open(&document, text, size, error) && check_version(document.root, error) &&
         read_origin(&loader.reader, document.root, result) && read_functions(&document, &loader) &&
         document_each(&document, "commands", read_case, &loader, error) &&
+        check_cases(result, error) &&
         document_each(&document, "endings", read_ending, &loader, error) &&
         document_each(&document, "env", read_variable, &loader, error) &&
         saved_read_rows(&document, result, error) &&

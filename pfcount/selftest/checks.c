@@ -43,14 +43,16 @@ static const struct result *count(const struct tester *tester, struct check *che
         argv[i] = arena_strdup(arena, words[i]);
     struct job *job = ARENA_NEW(arena, struct job, 1);
     struct setting *setting = ARENA_NEW(arena, struct setting, 1);
-    struct series series = {&setting->main, &(struct progress){0}, 0, 0};
+    struct stage *stage = ARENA_NEW(arena, struct stage, 1);
+    struct series series = {.measurement = &setting->main, .referee = &stage->referee};
     struct error why;
     bool ran =
         tester->settle(arena, COUNT_OF(words), argv, job, &why) &&
-        setting_open(setting, arena, job, (struct source_listener){0}, &why) &&
+        stage_open(stage, arena, job, &why) && setting_open(setting, arena, stage, job, &why) &&
         series_run(&series, &why) &&
         (series.status == 0 || error_set(&why, "the work ended with status %d", series.status));
     setting_close(setting);
+    stage_close(stage);
     check->detail = ran ? NULL : arena_strdup(arena, why.cause);
     return ran ? setting->main.result : NULL;
 }

@@ -5,8 +5,8 @@
 # Lowest first. A file belongs to the first of these that begins its path.
 LAYERS='markers/ simulator/ base/ arch/ libevents/ pfcount/symbols/ pfcount/metric/ pfcount/import/
     pfcount/measure/ pfcount/job/
-    pfcount/plan/ pfcount/perf/ pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/report/
-    pfcount/lookup/ pfcount/request/ pfcount/'
+    pfcount/plan/ pfcount/perf/ pfcount/source/ pfcount/result/ pfcount/saved/ pfcount/history/
+    pfcount/report/ pfcount/lookup/ pfcount/request/ pfcount/'
 
 # bad_includes ROOT: prints each include that points up, or is not a path from the root.
 bad_includes() {

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "pfcount/request/settle.h"
+#include "pfcount/request/intake.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -15,9 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     *ARENA_PUSH(&arena, words, count) = NULL;
     struct job job;
     struct error error;
-    /* A metric file would be read, and may be stdin. */
-    if (!memmem(data, size, "--metric-", strlen("--metric-")))
-        settle_job(&arena, (int)count - 1, words, &job, &error);
+    /* A metric file or a suite would be read, and may be stdin. */
+    if (!memmem(data, size, "--metric-", strlen("--metric-")) && !memmem(data, size, "--su", 4))
+        intake_job(&arena, (int)count - 1, words, &job, &error);
     arena_release(&arena);
     return 0;
 }

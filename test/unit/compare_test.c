@@ -40,13 +40,13 @@ UNIT_TEST(t_agrees_with_published_tables)
         {30, 2.042}, {40, 2.021}, {60, 2.000}, {100, 1.984}, {120, 1.980}, {2e6, 1.960},
     };
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        ck_assert_double_eq_tol(student_t_95(table[i][0]), table[i][1], 0.0005);
+        ck_assert_double_eq_tol(student_t(table[i][0], USUAL_TAILS), table[i][1], 0.0005);
 }
 
 UNIT_TEST(t_agrees_with_its_closed_forms)
 {
-    ck_assert_double_eq_tol(student_t_95(1), tan(0.475 * M_PI), 1e-9);
-    ck_assert_double_eq_tol(student_t_95(2), 0.95 * sqrt(2 / (1 - 0.95 * 0.95)), 1e-9);
+    ck_assert_double_eq_tol(student_t(1, USUAL_TAILS), tan(0.475 * M_PI), 1e-9);
+    ck_assert_double_eq_tol(student_t(2, USUAL_TAILS), 0.95 * sqrt(2 / (1 - 0.95 * 0.95)), 1e-9);
 }
 
 /*

@@ -14,9 +14,9 @@ enum {
     CHUNK_BYTES = 1 << 16
 };
 
-struct input input_new(bool many_runs, struct notes *notes)
+struct input input_new(bool many_runs)
 {
-    struct input input = {.spool = -1, .relay = -1, .notes = notes};
+    struct input input = {.spool = -1, .relay = -1};
     struct stat status;
     if (!many_runs || fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode))
         return input;
@@ -24,6 +24,21 @@ struct input input_new(bool many_runs, struct notes *notes)
     input.kind = input.start >= 0 ? INPUT_REWOUND : INPUT_RELAYED;
     input.is_lending = S_ISFIFO(status.st_mode);
     return input;
+}
+
+bool input_part_from_parent(struct input *input)
+{
+    if (input->kind == INPUT_UNTOUCHED)
+        return true;
+    int fd = input->kind == INPUT_REWOUND ? open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC) : -1;
+    bool is_kept = fd >= 0;
+    if (!is_kept) {
+        fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+        input->kind = INPUT_UNTOUCHED;
+    }
+    dup2(fd, STDIN_FILENO);
+    file_close(&fd);
+    return is_kept;
 }
 
 static bool cannot_repeat(struct error *error)

@@ -31,7 +31,9 @@ struct input {
     struct notes *notes;
 };
 
-struct input input_new(bool many_runs, struct notes *notes);
+struct input input_new(bool many_runs);
+/* In a new process: makes stdin its own. Returns false if it has to do with an empty one. */
+bool input_part_from_parent(struct input *input);
 
 /* `child_fd` is the descriptor to give the command, for the caller to close; or -1 for stdin. */
 bool input_begin_run(struct input *input, int *child_fd, struct error *error);

@@ -12,6 +12,20 @@
 #include "libevents/spelling.h"
 #include "pfcount/source/launch/state.h"
 
+static bool holds_for_a_part(const struct job *job, bool (*holds)(const struct job *))
+{
+    for (size_t i = 0; i < job_part_count(job); i++)
+        if (holds(job_part(job, i)))
+            return true;
+    return false;
+}
+
+static bool traps_in_processes(const struct job *job)
+{
+    return job->scope.target == TARGET_PROCESSES &&
+           (triggers_any(&job->scope.triggers) || scope_picks_programs(&job->scope));
+}
+
 static void take_over_signals(struct launcher *launcher)
 {
     static const int awaited[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD};
@@ -25,9 +39,7 @@ static void take_over_signals(struct launcher *launcher)
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ);
     /* A process that is attached to would freeze at its next trap if pfcount were suspended. */
-    const struct scope *scope = &launcher->job->scope;
-    if (scope->target == TARGET_PROCESSES &&
-        (triggers_any(&scope->triggers) || scope_picks_programs(scope))) {
+    if (holds_for_a_part(launcher->job, traps_in_processes)) {
         sigaddset(&blocked, SIGTSTP);
         sigaddset(&blocked, SIGTTIN);
         sigaddset(&blocked, SIGTTOU);
@@ -46,10 +58,13 @@ static bool redirect_to_null(int fd)
 static bool set_streams(const struct launcher *launcher, int input_fd)
 {
     const struct job *job = launcher->job;
-    if (launcher->preparing ? !redirect_to_null(STDIN_FILENO)
-                            : input_fd >= 0 && dup2(input_fd, STDIN_FILENO) < 0)
+    if (launcher->in_hook ? !redirect_to_null(STDIN_FILENO)
+                          : input_fd >= 0 && dup2(input_fd, STDIN_FILENO) < 0)
         return false;
-    if (job->schedule.discards_output)
+    if (job->schedule.output == OUTPUT_TO_PIPE)
+        return dup2(launcher->drain[1], STDOUT_FILENO) >= 0 &&
+               dup2(launcher->drain[1], STDERR_FILENO) >= 0;
+    if (job->schedule.output == OUTPUT_TO_NULL)
         return redirect_to_null(STDOUT_FILENO) && redirect_to_null(STDERR_FILENO);
     bool results_own_stdout = !job->output.file && job->output.format != FORMAT_TEXT;
     return !results_own_stdout || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
@@ -117,11 +132,12 @@ static bool open_gate(int *ends)
     return true;
 }
 
-static void become_case(void *context, const struct command *command, int gate, int input_fd)
+static void become_case(void *context, struct stub_order order, int gate, int input_fd)
 {
     struct child child = {.launcher = context, .gate = gate};
-    child.program = program_for(context, command->argv[0]);
-    become_command(&child, command->argv, input_fd);
+    child.launcher->job = order.job;
+    child.program = program_for(context, order.command->argv[0]);
+    become_command(&child, order.command->argv, input_fd);
 }
 
 static bool is_peak_memory(struct arena *arena, const char *name)
@@ -129,8 +145,9 @@ static bool is_peak_memory(struct arena *arena, const char *name)
     return strcmp(spelling_of(arena, name).key, "max-rss") == 0;
 }
 
-static bool asks_for_peak_memory(const struct selection *selection)
+static bool asks_for_peak_memory(const struct job *job)
 {
+    const struct selection *selection = &job->selection;
     struct arena scratch = {0};
     bool asks = false;
     for (size_t i = 0; i < selection->events.count; i++)
@@ -142,28 +159,46 @@ static bool asks_for_peak_memory(const struct selection *selection)
     return asks;
 }
 
-struct launcher *launcher_new(struct arena *arena, const struct job *job, struct notes *notes,
-                              struct error *error)
+static bool needs_drain(const struct job *job)
+{
+    return job->schedule.output == OUTPUT_TO_PIPE;
+}
+
+static bool open_drain(int *ends)
+{
+    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
+}
+
+struct launcher *launcher_new(struct arena *arena, const struct job *job, struct error *error)
 {
     struct launcher *launcher = ARENA_NEW(arena, struct launcher, 1);
     launcher->arena = arena;
     launcher->job = job;
-    launcher->notes = notes;
-    launcher->signal_fd = -1;
-    launcher->input = input_new(job_has_many_runs(job), notes);
+    launcher->signal_fd = launcher->drain[0] = launcher->drain[1] = -1;
+    launcher->input = input_new(job_has_many_runs(job));
     take_over_signals(launcher);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (job->cases.count == 0 || !asks_for_peak_memory(&job->selection) ||
-        stub_start(&launcher->stub, become_case, launcher))
+    if (job->cases.count == 0 ||
+        ((!holds_for_a_part(job, needs_drain) || open_drain(launcher->drain)) &&
+         (!holds_for_a_part(job, asks_for_peak_memory) ||
+          stub_start(&launcher->stub, become_case, launcher))))
         return launcher;
     cannot_start(job->cases.items->argv[0], error);
     return NULL;
+}
+
+void launcher_turn_to(struct launcher *launcher, const struct job *job, struct notes *notes)
+{
+    launcher->job = job;
+    launcher->notes = launcher->input.notes = notes;
 }
 
 void launcher_close(struct launcher *launcher)
 {
     stub_stop(&launcher->stub);
     file_close(&launcher->signal_fd);
+    file_close(&launcher->drain[0]);
+    file_close(&launcher->drain[1]);
     input_close(&launcher->input);
     arena_release(&launcher->family.arena);
 }
@@ -176,10 +211,13 @@ static bool start(struct launcher *launcher, const struct command *command, bool
     family_meet_strangers(&launcher->family);
     int input_fd = -1;
     int ends[2] = {-1, -1};
-    if (!launcher->preparing && !input_begin_run(&launcher->input, &input_fd, error))
+    if (!launcher->in_hook && !input_begin_run(&launcher->input, &input_fd, error))
         return false;
     if (open_gate(ends))
-        child->pid = by_stub ? stub_fork(&launcher->stub, command, ends[1], input_fd) : fork();
+        child->pid = by_stub
+                         ? stub_fork(&launcher->stub, (struct stub_order){launcher->job, command},
+                                     ends[1], input_fd)
+                         : fork();
     if (child->pid == 0) {
         close(ends[0]);
         child->gate = ends[1];
@@ -216,27 +254,4 @@ void child_cancel(struct child *child)
     }
     file_close(&child->gate);
     input_end_run(&child->launcher->input);
-}
-
-bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error)
-{
-    if (!launcher->job->schedule.prepare) {
-        *outcome = (struct outcome){0};
-        return true;
-    }
-    struct arena scratch = {0};
-    struct command command = shell_command(&scratch, launcher->job->schedule.prepare);
-    launcher->preparing = true;
-    /* Its orphans, and theirs in turn, would pass for the command's. */
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    struct child child;
-    bool ran = child_start(launcher, command.argv, &child, error) &&
-               child_wait(&child, NULL, outcome, error);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    launcher->preparing = false;
-    arena_release(&scratch);
-    if (!ran || outcome->exit_status == 0 || outcome->interrupted_by)
-        return ran;
-    return error_set(error, "--prepare failed with status %d: %s", outcome->exit_status,
-                     launcher->job->schedule.prepare);
 }

@@ -14,8 +14,9 @@ struct launcher;
 
 /* One per process, made while that is still small. From here on SIGINT, SIGQUIT, SIGTERM and SIGHUP
  * wait for child_wait. */
-struct launcher *launcher_new(struct arena *arena, const struct job *job, struct notes *notes,
-                              struct error *error);
+struct launcher *launcher_new(struct arena *arena, const struct job *job, struct error *error);
+/* The job or part whose commands come next, and where to say things of them. */
+void launcher_turn_to(struct launcher *launcher, const struct job *job, struct notes *notes);
 void launcher_close(struct launcher *launcher);
 
 /* The signal that has asked pfcount to stop, during a run or since; or 0. */
@@ -68,5 +69,12 @@ bool child_wait(struct child *child, const struct wait_hooks *hooks, struct outc
 /* Says that a followed task is about to stop. */
 void launcher_expect(struct launcher *launcher, pid_t task);
 
-/* Runs --prepare, which gets none of the input that is kept for the runs. */
-bool launcher_prepare(struct launcher *launcher, struct outcome *outcome, struct error *error);
+enum hook {
+    HOOK_SETUP,
+    HOOK_PREPARE,
+    HOOK_CLEANUP, /* It runs even after pfcount was told to stop. */
+};
+
+/* Runs the command's line, if it has one, with none of the input that is kept for the runs. */
+bool launcher_hook(struct launcher *launcher, enum hook hook, const struct command *command,
+                   struct outcome *outcome, struct error *error);

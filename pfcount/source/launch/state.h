@@ -24,7 +24,8 @@ struct launcher {
     sigset_t awaited;
     int signal_fd; /* Opened once there is another descriptor to wait for. */
     int interrupted_by;
-    bool preparing;
+    bool in_hook;
+    int drain[2]; /* The pipe of --no-cmd-output=pipe, or -1. */
 
     const char *found_name; /* The last answer of program_locate, which repeats need again. */
     const char *found_program;
@@ -41,3 +42,9 @@ const char *program_locate(struct arena *arena, const char *name, int *obstacle)
 /* Fills in the outcome and the error of an exec that fails with `error_number`. */
 bool program_cannot_run(const char *name, int error_number, struct outcome *outcome,
                         struct error *error);
+
+/* A blocked signal is queued even if it is ignored, as under nohup. */
+bool launcher_heeds(const struct launcher *launcher, int signal_number);
+bool signal_asks_to_stop(int signal_number);
+/* A key on the terminal reaches the whole process group. */
+bool signal_is_from_keyboard(const siginfo_t *signal);

@@ -18,7 +18,7 @@ enum {
 };
 
 struct stub_mail {
-    const struct command *command;
+    struct stub_order order;
     pid_t child;
     int fork_errno;
     uint64_t peak;
@@ -65,10 +65,10 @@ static void fork_orphan(struct stub_mail *mail, stub_body *body, void *context, 
 {
     pid_t parent = fork_or_tell(mail);
     if (parent == 0) {
-        const struct command *command = mail->command;
+        struct stub_order order = mail->order;
         pid_t child = fork_or_tell(mail);
         if (child == 0)
-            body(context, command, fds[GATE_FD], fds[INPUT_FD]);
+            body(context, order, fds[GATE_FD], fds[INPUT_FD]);
         mail->child = child;
         _exit(0);
     }
@@ -115,7 +115,7 @@ void stub_stop(struct stub *stub)
     *stub = (struct stub){0};
 }
 
-pid_t stub_fork(struct stub *stub, const struct command *command, int gate, int input_fd)
+pid_t stub_fork(struct stub *stub, struct stub_order order, int gate, int input_fd)
 {
     const int fds[MOST_FDS] = {gate, input_fd};
     size_t fd_count = input_fd < 0 ? 1 : MOST_FDS;
@@ -124,7 +124,7 @@ pid_t stub_fork(struct stub *stub, const struct command *command, int gate, int 
     struct cmsghdr *rights = (struct cmsghdr *)letter.control;
     *rights = (struct cmsghdr){CMSG_LEN(fd_count * sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
     memcpy(CMSG_DATA(rights), fds, fd_count * sizeof(int));
-    *stub->mail = (struct stub_mail){.command = command, .child = -1, .fork_errno = ECHILD};
+    *stub->mail = (struct stub_mail){.order = order, .child = -1, .fork_errno = ECHILD};
     if (sendmsg(stub->socket, &letter.header, MSG_NOSIGNAL) != 1 ||
         recv(stub->socket, &letter.byte, 1, 0) < 0)
         return -1;

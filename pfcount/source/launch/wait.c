@@ -25,10 +25,12 @@
 enum {
     STATUSES_AT_ONCE = 256,
     FEW_TASKS = 64,
+    DRAIN_BYTES = 1 << 16,
 };
 enum {
     SIGNAL_SLOT,
     INPUT_SLOT,
+    DRAIN_SLOT,
     CHANNEL_SLOT,
     HOOK_SLOTS
 };
@@ -41,6 +43,7 @@ struct waiter {
     struct error *error;
     struct arena arena;
     struct pollfd *slots;
+    char *waste;
     bool failed;
     bool command_running;
     bool has_children;
@@ -179,8 +182,7 @@ static void reap(struct waiter *waiter, pid_t sender)
         MIN(waiter->next_sweep, waiter->last_sweep + followed * SWEEP_PAUSE_PER_TASK);
 }
 
-/* A blocked signal is queued even if it is ignored, as under nohup. */
-static bool is_for_us(const struct launcher *launcher, int signal_number)
+bool launcher_heeds(const struct launcher *launcher, int signal_number)
 {
     struct sigaction action;
     return signal_number > 0 && signal_number != SIGCHLD &&
@@ -188,7 +190,12 @@ static bool is_for_us(const struct launcher *launcher, int signal_number)
            sigaction(signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
 }
 
-static bool asks_to_stop(int signal_number)
+bool signal_is_from_keyboard(const siginfo_t *signal)
+{
+    return signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP;
+}
+
+bool signal_asks_to_stop(int signal_number)
 {
     return signal_number != SIGUSR1 && signal_number != SIGUSR2;
 }
@@ -202,7 +209,7 @@ int launcher_interrupted(struct launcher *launcher)
     int pending = 0;
     while (!launcher->interrupted_by &&
            (pending = sigtimedwait(&stopping, NULL, &(struct timespec){0})) > 0)
-        if (is_for_us(launcher, pending))
+        if (launcher_heeds(launcher, pending))
             launcher->interrupted_by = pending;
     return launcher->interrupted_by;
 }
@@ -212,16 +219,14 @@ static void take_signal(struct waiter *waiter, const siginfo_t *signal)
     if (signal->si_signo == SIGCHLD)
         reap(waiter, signal->si_pid);
     if (suspension_take(&waiter->suspension, signal->si_signo) ||
-        !is_for_us(waiter->launcher, signal->si_signo))
+        !launcher_heeds(waiter->launcher, signal->si_signo))
         return;
-    /* The orphans of a --prepare that is stopped must be stopped too. */
-    if (waiter->launcher->preparing && asks_to_stop(signal->si_signo))
+    /* The orphans of a hook that is stopped must be stopped too. */
+    if (waiter->launcher->in_hook && signal_asks_to_stop(signal->si_signo))
         prctl(PR_SET_CHILD_SUBREAPER, 1);
-    /* A key on the terminal has reached the command too. */
-    bool from_keyboard = signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP;
-    if (waiter->command_running && !from_keyboard)
+    if (waiter->command_running && !signal_is_from_keyboard(signal))
         kill(waiter->child->pid, signal->si_signo);
-    if (asks_to_stop(signal->si_signo))
+    if (signal_asks_to_stop(signal->si_signo))
         waiter->stop_signal = waiter->launcher->interrupted_by = signal->si_signo;
 }
 
@@ -236,6 +241,14 @@ static void time_out(struct waiter *waiter)
     }
 }
 
+static void drain_output(struct waiter *waiter)
+{
+    if (!waiter->waste)
+        waiter->waste = arena_alloc(&waiter->arena, DRAIN_BYTES, 1);
+    if (read(waiter->launcher->drain[0], waiter->waste, DRAIN_BYTES) < 0 && errno != EAGAIN)
+        file_close(&waiter->launcher->drain[0]);
+}
+
 /* Returns whether a descriptor of the hooks is ready. */
 static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit)
 {
@@ -245,6 +258,7 @@ static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit
         launcher->signal_fd = signalfd(-1, &launcher->awaited, SFD_CLOEXEC);
     waiter->slots[SIGNAL_SLOT] = (struct pollfd){.fd = launcher->signal_fd, .events = POLLIN};
     waiter->slots[INPUT_SLOT] = input_wanted(&launcher->input);
+    waiter->slots[DRAIN_SLOT] = (struct pollfd){.fd = launcher->drain[0], .events = POLLIN};
     waiter->slots[CHANNEL_SLOT] =
         waiter->hooks.channel ? *waiter->hooks.channel : (struct pollfd){.fd = -1};
     for (size_t i = 0; i < hook_fds; i++)
@@ -254,6 +268,8 @@ static bool poll_descriptors(struct waiter *waiter, const struct timespec *limit
     ppoll(waiter->slots, HOOK_SLOTS + hook_fds, launcher->signal_fd < 0 ? &soon : limit, NULL);
     if (waiter->slots[INPUT_SLOT].revents && !input_relay(&launcher->input, waiter->error))
         waiter->failed = true;
+    if (waiter->slots[DRAIN_SLOT].revents)
+        drain_output(waiter);
     for (size_t i = CHANNEL_SLOT; i < HOOK_SLOTS + hook_fds; i++)
         if (waiter->slots[i].revents)
             return true;
@@ -269,7 +285,8 @@ static void wait_once(struct waiter *waiter)
     struct timespec time_left = {(time_t)(left / NS_PER_SECOND), (long)(left % NS_PER_SECOND)};
     const struct timespec *limit = deadline >= WAIT_DONE ? NULL : &time_left;
     bool ready = false;
-    if (waiter->hooks.fd_count > 0 || waiter->hooks.channel || waiter->launcher->input.relay >= 0) {
+    if (waiter->hooks.fd_count > 0 || waiter->hooks.channel || waiter->launcher->input.relay >= 0 ||
+        waiter->launcher->drain[0] >= 0) {
         ready = poll_descriptors(waiter, limit);
         time_left = (struct timespec){0};
         limit = &time_left;
@@ -310,7 +327,7 @@ static void note_survivors(struct waiter *waiter, struct relatives survivors)
 {
     const struct job *job = waiter->launcher->job;
     waiter->outcome->survivors = survivors.count;
-    if (waiter->launcher->preparing || job->scope.target != TARGET_COMMAND ||
+    if (waiter->launcher->in_hook || job->scope.target != TARGET_COMMAND ||
         job->scope.first_task_only)
         return;
     notes_add(waiter->launcher->notes,
@@ -323,8 +340,7 @@ static void note_survivors(struct waiter *waiter, struct relatives survivors)
 static bool waits_for_orphans(struct waiter *waiter)
 {
     const struct launcher *launcher = waiter->launcher;
-    bool wait_all =
-        launcher->job->schedule.wait_all && !launcher->preparing && !waiter->stop_signal;
+    bool wait_all = launcher->job->schedule.wait_all && !launcher->in_hook && !waiter->stop_signal;
     if (!waiter->has_children || (wait_all && launcher->family.strangers.count == 0))
         return waiter->has_children;
     struct arena scratch = {0};
@@ -367,7 +383,7 @@ static void release(struct waiter *waiter)
 {
     const struct job *job = waiter->launcher->job;
     struct child *child = waiter->child;
-    if (job->scope.timeout && !waiter->launcher->preparing)
+    if (job->scope.timeout && !waiter->launcher->in_hook)
         waiter->timeout = job->scope.start_delay + job->scope.timeout;
     /* A Ctrl-C from before the fork has not reached the child. */
     waiter->stop_signal = launcher_interrupted(waiter->launcher);

@@ -94,26 +94,29 @@ bool split_runs_count(struct source *source, const struct command *command, stru
     struct range witnessed = {UINT64_MAX, 0};
     struct range time = {UINT64_MAX, 0};
     struct outcome outcome = {0};
-    for (size_t run = 0; run < live_run_count(live) && !outcome_ends_runs(&outcome); run++) {
+    for (size_t run = 0; run < live_run_count(live) && !job_stops_at(source->job, &outcome);
+         run++) {
         size_t first = batch->count;
         if (run % live->plan.run_count == 0)
             memset(is_read, 0, source->measures.count * sizeof *is_read);
         bool ran =
-            (run == 0 || launcher_prepare(source->launcher, &outcome, error)) &&
+            (run == 0 || launcher_hook(source->launcher, HOOK_PREPARE, command, &outcome, error)) &&
             (outcome.interrupted_by || session_run(source, command, run, batch, &outcome, error));
         if (run == 0 || !ran)
             *first_outcome = outcome;
         if (!ran)
             return false;
+        if (first_outcome->exit_status == 0) {
+            first_outcome->exit_status = outcome.exit_status;
+            first_outcome->killed_by = outcome.killed_by;
+        }
         first_outcome->timed_out |= outcome.timed_out;
         widen(&witnessed, witnessed_in(live, batch, first, &outcome));
         widen(&time, outcome.user_time + outcome.system_time);
         drop_repeated(batch, first, is_read);
     }
-    first_outcome->exit_status = outcome.exit_status;
-    first_outcome->killed_by = outcome.killed_by;
     first_outcome->interrupted_by = outcome.interrupted_by;
-    if (outcome_ends_runs(&outcome))
+    if (job_stops_at(source->job, &outcome))
         add_unread(&live->roster, is_read, batch);
     else
         note_likeness(source, witnessed, time);

@@ -254,8 +254,8 @@ static bool check_landmarks(const struct auditor *auditor, const struct outcome 
                             struct error *error)
 {
     const struct landmarks *landmarks = auditor->landmarks;
-    bool is_whole = !auditor->bill->absence && !auditor->bill->flaw &&
-                    !outcome_ends_runs(outcome) && auditor->bill->processes > 0;
+    bool is_whole = !auditor->bill->absence && !auditor->bill->flaw && outcome->exit_status == 0 &&
+                    !outcome->interrupted_by && auditor->bill->processes > 0;
     for (size_t i = 0; i < landmarks->count; i++) {
         const struct landmark *landmark = &landmarks->items[i];
         if (!landmark->query.typed)

@@ -1,0 +1,6 @@
+/* The one step from a command line, and any suite that it names, to the job. */
+#pragma once
+
+#include "pfcount/job/job.h"
+
+bool intake_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error);

@@ -1,0 +1,51 @@
+#include "pfcount/saved/scope.h"
+
+#include "base/limits.h"
+#include "pfcount/saved/release_1_0.h"
+
+static struct triggers read_triggers(struct reader *reader, const struct node *object)
+{
+    struct triggers triggers = {
+        .counts_children = reader_flag(object, "function_children"),
+        .start = reader_text(reader, object, "start"),
+        .stop = reader_text(reader, object, "stop"),
+        .start_is_data = reader_flag(object, "start_is_data"),
+        .stop_is_data = reader_flag(object, "stop_is_data"),
+        .repeat = reader_flag(object, "every_pass"),
+    };
+    const char *only = reader_text(reader, object, "function");
+    if (only)
+        strings_add(reader->arena, &triggers.functions, only);
+    /* The lists of the document's own scope are not kept, and are read apart. */
+    const struct node *list = only ? NULL : reader_list(reader, object, "functions");
+    const struct node *item = NULL;
+    for (size_t i = 0; i < node_count(list) && i < MAX_FUNCTIONS; i++)
+        strings_add(reader->arena, &triggers.functions,
+                    reader_item_text(reader, item = node_next(list, item), "functions"));
+    return triggers;
+}
+
+struct scope saved_read_scope(struct reader *reader, const struct node *root, const char *source)
+{
+    const struct node *object = node_get(root, "counted");
+    if (!node_is(object, NODE_OBJECT))
+        return scope_from_words(reader_text(reader, root, "scope"), source);
+    struct scope scope = {
+        .target = READER_CHOICE(reader, object, "target", target_names, TARGET_COMMAND),
+        .levels = reader_levels(reader, object),
+        .pins_command = reader_flag(object, "pinned"),
+        .first_task_only = reader_flag(object, "first_task_only"),
+        .triggers = read_triggers(reader, object),
+        .exec_pattern = reader_text(reader, object, "exec_pattern"),
+        .exec_exclusion = reader_text(reader, object, "exec_exclude_pattern"),
+        .has_markers = reader_flag(object, "markers"),
+        .is_controlled = reader_flag(object, "control"),
+        .starts_disabled = reader_flag(object, "start_disabled"),
+        .start_delay = (uint64_t)reader_whole(reader, object, "start_delay", INT64_MAX, 0),
+        .timeout = (uint64_t)reader_whole(reader, object, "timeout", INT64_MAX, 0),
+    };
+    const char *cpus = reader_glance(reader, object, "cpus");
+    if (cpus && !reader->failed)
+        reader->failed = !cpu_list_parse(reader->arena, cpus, &scope.cpus, reader->error);
+    return scope;
+}

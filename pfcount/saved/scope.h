@@ -1,0 +1,7 @@
+/* Reads the scope of a saved result, or of one of its cases. */
+#pragma once
+
+#include "pfcount/measure/scope.h"
+#include "pfcount/saved/fields.h"
+
+struct scope saved_read_scope(struct reader *reader, const struct node *root, const char *source);
