@@ -35,6 +35,7 @@ PFCOUNT_SIMULATOR
 
 AS_IF([test "$enable_sanitizers" = yes],
   [SANITIZER_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all"
+   AC_DEFINE([WITH_SANITIZERS], [1], [Whether ASan and UBSan are built in.])
    enable_static_link=no])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 

@@ -51,6 +51,10 @@ bool device_has(const char *device, const char *file)
 
 enum event_kind device_kind(const char *device)
 {
+    static const char *kernels_own[] = {"breakpoint", "kprobe",     "msr",
+                                        "software",   "tracepoint", "uprobe"};
+    if (strings_find((struct strings){kernels_own, COUNT_OF(kernels_own)}, device))
+        return EVENT_OTHER_PMU;
     if (text_same(device, "cpu") || text_same(device, "cpum_cf") || device_has(device, "cpus"))
         return EVENT_CORE;
     return device_has(device, "cpumask") ? EVENT_UNCORE : EVENT_OTHER_PMU;

@@ -49,7 +49,7 @@ struct paper {
     struct result *result;
 };
 
-struct gathering {
+struct muster {
     const struct stage *stage;
     const struct job *job;
     struct result *result;
@@ -61,11 +61,11 @@ struct gathering {
 };
 
 /* Its cases, with no runs. `error` is NULL if they were not tried. */
-static struct result *result_without_runs(struct arena *arena, const struct gathering *gathering,
+static struct result *result_without_runs(struct arena *arena, const struct muster *muster,
                                           const struct job *part, const char *error)
 {
-    struct result *result = result_new(arena, gathering->stage->atlas);
-    copy_origin(result, gathering->result);
+    struct result *result = result_new(arena, muster->stage->atlas);
+    copy_origin(result, muster->result);
     result->scope = part->scope;
     for (size_t i = 0; i < part->cases.count; i++)
         *ARENA_PUSH(arena, result->cases, result->case_count) =
@@ -94,20 +94,19 @@ static void record_missing_values(struct result *result)
     }
 }
 
-static struct result *count_part(struct arena *arena, struct gathering *gathering, size_t index)
+static struct result *count_part(struct arena *arena, struct muster *muster, size_t index)
 {
-    const struct job *part = &gathering->job->parts[index];
+    const struct job *part = &muster->job->parts[index];
     struct setting *setting = ARENA_NEW(arena, struct setting, 1);
     struct error error;
-    if (!setting_open(setting, arena, gathering->stage, part, &error)) {
+    if (!setting_open(setting, arena, muster->stage, part, &error)) {
         setting_close(setting);
-        return result_without_runs(arena, gathering, part, error_text(arena, &error));
+        return result_without_runs(arena, muster, part, error_text(arena, &error));
     }
     if (part->shows_plan)
         plan_print_text(&setting->main.source, stderr);
-    struct series series = {&setting->main, &gathering->stage->referee,
-                            .progress =
-                                gathering->job->part_count == 1 ? &gathering->progress : NULL};
+    struct series series = {&setting->main, &muster->stage->referee,
+                            .progress = muster->job->part_count == 1 ? &muster->progress : NULL};
     series_run(&series, &error);
     setting_close(setting);
     if (setting->main.result->hides_functions)
@@ -116,19 +115,19 @@ static struct result *count_part(struct arena *arena, struct gathering *gatherin
     return setting->main.result;
 }
 
-static void join_part(struct gathering *gathering, struct result *part)
+static void join_part(struct muster *muster, struct result *part)
 {
-    const struct job *job = &gathering->job->parts[gathering->joined++];
+    const struct job *job = &muster->job->parts[muster->joined++];
     const struct case_map *map = case_map_new(part->arena, part);
-    struct simulator *simulator = &gathering->result->simulator;
+    struct simulator *simulator = &muster->result->simulator;
     if (!simulator->shell && part->simulator.shell)
-        simulator->shell = arena_strdup(gathering->result->arena, part->simulator.shell);
+        simulator->shell = arena_strdup(muster->result->arena, part->simulator.shell);
     for (size_t i = 0; i < part->case_count; i++) {
         /* JSON holds no stray bytes. */
         part->cases[i].command = job->cases.items[i];
-        joiner_add(gathering->joiner, map, i);
+        joiner_add(muster->joiner, map, i);
         if (part->cases[i].run_count > 0 || part->notes->count > 0)
-            case_notes_add(&gathering->notes, result_case_name(part->arena, part, i), part->notes);
+            case_notes_add(&muster->notes, result_case_name(part->arena, part, i), part->notes);
     }
 }
 
@@ -144,29 +143,29 @@ static int status_of_cases(const struct result *result)
 }
 
 /* Returns whether more may be begun. */
-static bool note_done(struct gathering *gathering, const struct result *part)
+static bool note_done(struct muster *muster, const struct result *part)
 {
-    if (gathering->job->part_count > 1)
-        progress_show(&gathering->progress, ++gathering->done, gathering->job->part_count, "cases");
-    return gathering->job->suite || status_of_cases(part) == 0;
+    if (muster->job->part_count > 1)
+        progress_show(&muster->progress, ++muster->done, muster->job->part_count, "cases");
+    return muster->job->suite || status_of_cases(part) == 0;
 }
 
-static void count_in_turn(struct gathering *gathering)
+static void count_in_turn(struct muster *muster)
 {
-    for (bool goes_on = true; goes_on && gathering->joined < gathering->job->part_count &&
-                              !launcher_interrupted(gathering->stage->launcher);) {
+    for (bool goes_on = true; goes_on && muster->joined < muster->job->part_count &&
+                              !launcher_interrupted(muster->stage->launcher);) {
         struct arena scratch = {0};
-        struct result *part = count_part(&scratch, gathering, gathering->joined);
-        join_part(gathering, part);
-        goes_on = note_done(gathering, part);
+        struct result *part = count_part(&scratch, muster, muster->joined);
+        join_part(muster, part);
+        goes_on = note_done(muster, part);
         arena_release(&scratch);
     }
 }
 
 static void perform_part(void *context, size_t index, bool has_input, FILE *out)
 {
-    struct gathering *gathering = context;
-    struct result *part = count_part(&gathering->papers[index].arena, gathering, index);
+    struct muster *muster = context;
+    struct result *part = count_part(&muster->papers[index].arena, muster, index);
     if (!has_input)
         notes_add(part->notes,
                   "under --jobs the commands get no input from a pipe; redirect it from a file");
@@ -176,50 +175,50 @@ static void perform_part(void *context, size_t index, bool has_input, FILE *out)
 
 static bool take_part(void *context, size_t index, const char *text, size_t size)
 {
-    struct gathering *gathering = context;
-    struct paper *paper = &gathering->papers[index];
+    struct muster *muster = context;
+    struct paper *paper = &muster->papers[index];
     struct error error;
-    paper->result = result_new(&paper->arena, gathering->stage->atlas);
+    paper->result = result_new(&paper->arena, muster->stage->atlas);
     if (!text || !saved_parse(text, size, paper->result, &error))
-        paper->result = result_without_runs(&paper->arena, gathering, &gathering->job->parts[index],
+        paper->result = result_without_runs(&paper->arena, muster, &muster->job->parts[index],
                                             "the process that counted it died");
-    bool goes_on = note_done(gathering, paper->result);
-    while (gathering->joined < gathering->job->part_count &&
-           (paper = &gathering->papers[gathering->joined])->result) {
-        join_part(gathering, paper->result);
+    bool goes_on = note_done(muster, paper->result);
+    while (muster->joined < muster->job->part_count &&
+           (paper = &muster->papers[muster->joined])->result) {
+        join_part(muster, paper->result);
         arena_release(&paper->arena);
     }
     return goes_on;
 }
 
 /* Gives why the rest were not begun, if that is an error. */
-static const char *count_side_by_side(struct gathering *gathering)
+static const char *count_side_by_side(struct muster *muster)
 {
-    const struct job *job = gathering->job;
-    struct arena *arena = gathering->result->arena;
+    const struct job *job = muster->job;
+    struct arena *arena = muster->result->arena;
     struct error error;
-    gathering->papers = ARENA_NEW(arena, struct paper, job->part_count);
-    struct crew_work work = {gathering, job->part_count, perform_part, take_part};
-    return crew_run(gathering->stage->launcher, job->workers, &work, &error)
+    muster->papers = ARENA_NEW(arena, struct paper, job->part_count);
+    struct crew_work work = {muster, job->part_count, perform_part, take_part};
+    return crew_run(muster->stage->launcher, job->workers, &work, &error)
                ? NULL
                : error_text(arena, &error);
 }
 
 int parts_run(const struct stage *stage, const struct job *job, struct result *result)
 {
-    struct gathering gathering = {stage, job, result, joiner_new(result),
-                                  .notes.texts.arena = result->arena};
+    struct muster muster = {stage, job, result, joiner_new(result),
+                            .notes.texts.arena = result->arena};
     const char *error = NULL;
     if (job->workers > 1 && job->part_count > 1)
-        error = count_side_by_side(&gathering);
+        error = count_side_by_side(&muster);
     else
-        count_in_turn(&gathering);
-    progress_clear(&gathering.progress);
-    while (gathering.joined < job->part_count)
-        join_part(&gathering, result_without_runs(result->arena, &gathering,
-                                                  &job->parts[gathering.joined], error));
-    joiner_finish(gathering.joiner);
-    case_notes_finish(&gathering.notes, result->notes);
+        count_in_turn(&muster);
+    progress_clear(&muster.progress);
+    while (muster.joined < job->part_count)
+        join_part(&muster,
+                  result_without_runs(result->arena, &muster, &job->parts[muster.joined], error));
+    joiner_finish(muster.joiner);
+    case_notes_finish(&muster.notes, result->notes);
     int signal = launcher_interrupted(stage->launcher);
     return signal ? STATUS_SIGNALLED + signal : status_of_cases(result);
 }

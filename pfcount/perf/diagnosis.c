@@ -9,9 +9,14 @@
 #include "libevents/host_model.h"
 #include "pfcount/perf/host.h"
 
-static enum quality no_pmu(struct error *why)
+static enum quality no_pmu(const struct event *event, struct error *why)
 {
-    if (host_is_virtual()) {
+    /* Every run with the default events says this, so it is short, and costs no reading of /proc.
+     */
+    if (event->spec && event->spec->optional) {
+        error_set(why, "no PMU");
+        error_remedy(why, "try --simulate");
+    } else if (host_is_virtual()) {
         error_set(why, "this virtual machine has no PMU (hardware counters)");
         error_remedy(why, "count under Valgrind with --simulate, or turn on the hypervisor's "
                           "virtual PMU");
@@ -131,7 +136,7 @@ enum quality diagnose_open(const struct event *event, pid_t task, int error_numb
         return QUALITY_UNSUPPORTED;
     }
     if (event->kind == EVENT_CORE && !host_has_core_pmu())
-        return no_pmu(why);
+        return no_pmu(event, why);
     struct host_facts host = host_facts_read();
     if (error_number == EACCES || error_number == EPERM)
         return denied(event, task, error_number, &host, why);

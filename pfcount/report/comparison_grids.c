@@ -178,7 +178,7 @@ static void add_reasons(struct grids *grids, struct arena *arena, const struct r
         bool is_plain =
             verdict->standing == STANDING_FAILED || verdict->standing == STANDING_UNDECIDED;
         bool says_nothing = verdict->standing == STANDING_COUNTED && !verdict->reason;
- if (takes_all ? says_nothing : !verdict->reason || is_plain)
+        if (takes_all ? says_nothing : !verdict->reason || is_plain)
             continue;
         grid = grid ? grid : grids_add(grids, arena, title, columns, COUNT_OF(columns));
         grid_add_line(

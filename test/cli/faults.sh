@@ -34,7 +34,7 @@ run_with_fault() {
 survives_faults() {
     local call number faults=0
     mkdir tmp
-    for call in open read ioctl fork write perf_open socketpair mmap; do
+    for call in open read ioctl fork clone write perf_open socketpair mmap; do
         for ((number = 1; number <= 40; number++)); do
             rm -f fault
             run_with_fault $call:$number "$@"

@@ -1,6 +1,6 @@
 /*
  * With FAULT=CALL:N, pfcount's Nth use of CALL fails, and the file `fault` gets the error's text.
- * The calls are open, read, ioctl, fork, write, perf_open, socketpair and mmap.
+ * The calls are open, read, ioctl, fork, clone, write, perf_open, socketpair and mmap.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -38,6 +38,8 @@ WRAP(int, open, -1, ENFILE, (const char *path, int flags, mode_t mode), (path, f
 WRAP(ssize_t, read, -1, EIO, (int fd, void *buffer, size_t size), (fd, buffer, size))
 WRAP(int, ioctl, -1, EIO, (int fd, unsigned long action, void *argument), (fd, action, argument))
 WRAP(pid_t, fork, -1, EAGAIN, (void), ())
+WRAP(int, clone, -1, EAGAIN, (int (*body)(void *), void *stack, int flags, void *argument),
+     (body, stack, flags, argument))
 WRAP(ssize_t, write, -1, ENOSPC, (int fd, const void *data, size_t size), (fd, data, size))
 WRAP(int, perf_open, -1, ENOMEM, (struct perf_event_attr * attr, pid_t task, int cpu, int group),
      (attr, task, cpu, group))

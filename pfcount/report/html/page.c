@@ -27,14 +27,17 @@ static const char style[] =
     ".doubtful{color:var(--doubt)}.strong,.good,.bad{font-weight:600}\n"
     "figure{margin:1.2rem 0;break-inside:avoid}figcaption{font-weight:600;margin-bottom:.4rem}\n"
     "svg{overflow:visible;fill:currentColor;stroke:currentColor}"
-    "svg text{stroke:var(--paper);stroke-width:3;paint-order:stroke;fill:var(--faint);font-size:12px;font-weight:400}\n"
+    "svg "
+    "text{stroke:var(--paper);stroke-width:3;paint-order:stroke;fill:var(--faint);font-size:12px;"
+    "font-weight:400}\n"
     ".rule{stroke:var(--rule)}.zero{stroke:var(--faint)}.hollow{fill:var(--paper)}"
     ".dots{opacity:.45;stroke:none}.limit{color:var(--ink);stroke-dasharray:3 2}\n"
     ".strips{display:grid;grid-template-columns:fit-content(30%) 1fr fit-content(34%);"
     "column-gap:1.6rem;align-items:center;font-size:.9rem}\n"
     ".strips>svg{width:100%;display:block}.strips>svg.plain,.strips>svg.strong{color:var(--main)}\n"
     ".axis{grid-column:2}.plot{margin:.8rem 1.5rem 0 4.2rem}.plot>svg{width:100%;display:block}\n"
-    ".key{color:var(--faint);font-size:.85rem;margin:.3rem 0}.key>span{display:inline-block;margin-right:1rem}\n"
+    ".key{color:var(--faint);font-size:.85rem;margin:.3rem "
+    "0}.key>span{display:inline-block;margin-right:1rem}\n"
     "polyline{fill:none;stroke-width:1.5;vector-effect:non-scaling-stroke}\n"
     ".line0{color:var(--main)}.line1{color:var(--doubt)}.line2{color:var(--second)}"
     ".line3{color:var(--good)}.line4{color:var(--ink)}.line5{color:var(--bad)}\n"
@@ -116,7 +119,8 @@ static void print_grid(FILE *out, const struct grid *grid)
     fputs("</h2>\n<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>", out);
     for (size_t i = 0; i < grid->column_count; i++)
         if ((is_used[i] = grid_uses_column(grid, i)))
-            page_element(out, "th", grid->columns[i].kind == CELL_NUMBER ? "class=\"number\"" : "", grid->columns[i].title);
+            page_element(out, "th", grid->columns[i].kind == CELL_NUMBER ? "class=\"number\"" : "",
+                         grid->columns[i].title);
     fputs("</tr></thead>\n", out);
     size_t shown = MIN(grid->line_count, MOST_LINES_SHOWN);
     for (size_t line = 0; line < shown; line++) {

@@ -1,7 +1,7 @@
 #include "pfcount/report/html/plot.h"
 
-#include <sys/param.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "pfcount/report/escape.h"
 #include "pfcount/report/html/page.h"
@@ -40,7 +40,7 @@ void plot_add_point(struct arena *arena, struct plot *plot, size_t line, struct 
     if (!isfinite(point.x) || !isfinite(point.y))
         return;
     plot->lines[line].sum += point.y;
-        *ARENA_PUSH(arena, plot->lines[line].points, plot->lines[line].count) = point;
+    *ARENA_PUSH(arena, plot->lines[line].points, plot->lines[line].count) = point;
 }
 
 static double x_of(const struct canvas *canvas, long double x)

@@ -49,59 +49,6 @@ static void take_over_signals(struct launcher *launcher)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &launcher->given_child_action);
 }
 
-static bool redirect_to_null(int fd)
-{
-    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-    return null >= 0 && dup2(null, fd) >= 0;
-}
-
-static bool set_streams(const struct launcher *launcher, int input_fd)
-{
-    const struct job *job = launcher->job;
-    if (launcher->in_hook ? !redirect_to_null(STDIN_FILENO)
-                          : input_fd >= 0 && dup2(input_fd, STDIN_FILENO) < 0)
-        return false;
-    if (job->schedule.output == OUTPUT_TO_PIPE)
-        return dup2(launcher->drain[1], STDOUT_FILENO) >= 0 &&
-               dup2(launcher->drain[1], STDERR_FILENO) >= 0;
-    if (job->schedule.output == OUTPUT_TO_NULL)
-        return redirect_to_null(STDOUT_FILENO) && redirect_to_null(STDERR_FILENO);
-    bool results_own_stdout = !job->output.file && job->output.format != FORMAT_TEXT;
-    return !results_own_stdout || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
-}
-
-static bool restore_state(const struct launcher *launcher)
-{
-    const struct scope *scope = &launcher->job->scope;
-    if (launcher->given_child_action.sa_handler == SIG_IGN)
-        sigaction(SIGCHLD, &launcher->given_child_action, NULL);
-    return file_limit_restore() &&
-           (!scope->pins_command || scope->cpus.count == 0 || cpu_list_pin(&scope->cpus));
-}
-
-/* Tells the parent, through the gate, the errno of a failed exec, or minus that of a set-up. */
-static _Noreturn void become_command(const struct child *child, const char *const *argv,
-                                     int input_fd)
-{
-    const struct launcher *launcher = child->launcher;
-    int failure = set_streams(launcher, input_fd) && restore_state(launcher) ? 0 : -errno;
-    char released = 0;
-    ssize_t got = recv(child->gate, &released, 1, 0);
-    if (got < 0)
-        failure = -errno;
-    if (!launcher->found_program)
-        failure = launcher->obstacle;
-    if (got == 1 && failure == 0) {
-        sigprocmask(SIG_SETMASK, &launcher->given_mask, NULL);
-        stub_note_peak(&launcher->stub);
-        /* execvp, unlike execv, runs a script without #! as a shell does. */
-        execvp(child->program, (char *const *)argv);
-        failure = errno;
-    }
-    send(child->gate, &failure, sizeof failure, MSG_NOSIGNAL);
-    _exit(1);
-}
-
 /* A command that is not found still gets a child, whose failure gives the outcome its status. */
 static const char *program_for(struct launcher *launcher, const char *name)
 {
@@ -134,10 +81,11 @@ static bool open_gate(int *ends)
 
 static void become_case(void *context, struct stub_order order, int gate, int input_fd)
 {
-    struct child child = {.launcher = context, .gate = gate};
-    child.launcher->job = order.job;
-    child.program = program_for(context, order.command->argv[0]);
-    become_command(&child, order.command->argv, input_fd);
+    struct launcher *launcher = context;
+    const char *const *argv = order.command->argv;
+    launcher->job = order.job;
+    birth_proceed(&(struct birth){launcher, program_for(launcher, argv[0]), argv, environ, gate, -1,
+                                  input_fd, false});
 }
 
 static bool is_peak_memory(struct arena *arena, const char *name)
@@ -203,8 +151,14 @@ void launcher_close(struct launcher *launcher)
     arena_release(&launcher->family.arena);
 }
 
-static bool start(struct launcher *launcher, const struct command *command, bool by_stub,
-                  struct child *child, struct error *error)
+enum parentage {
+    BY_FORK,
+    BY_LOAN,
+    BY_STUB,
+};
+
+static bool start(struct launcher *launcher, const struct command *command,
+                  enum parentage parentage, struct child *child, struct error *error)
 {
     const char *name = command->argv[0];
     *child = (struct child){launcher, name, program_for(launcher, name), .pid = -1, .gate = -1};
@@ -213,16 +167,17 @@ static bool start(struct launcher *launcher, const struct command *command, bool
     int ends[2] = {-1, -1};
     if (!launcher->in_hook && !input_begin_run(&launcher->input, &input_fd, error))
         return false;
-    if (open_gate(ends))
-        child->pid = by_stub
-                         ? stub_fork(&launcher->stub, (struct stub_order){launcher->job, command},
-                                     ends[1], input_fd)
-                         : fork();
-    if (child->pid == 0) {
-        close(ends[0]);
-        child->gate = ends[1];
-        become_command(child, command->argv, input_fd);
-    }
+    bool has_gate = open_gate(ends);
+    launcher->birth =
+        (struct birth){launcher,      child->program,
+                       command->argv, environ,
+                       ends[1],       ends[0],
+                       input_fd,      parentage == BY_LOAN && birth_can_borrow(command->argv)};
+    if (has_gate && parentage == BY_STUB)
+        child->pid = stub_fork(&launcher->stub, (struct stub_order){launcher->job, command},
+                               ends[1], input_fd);
+    else if (has_gate)
+        child->pid = birth_begin(&launcher->birth);
     bool started = child->pid > 0 || cannot_start(name, error);
     child->gate = ends[0];
     file_close(&ends[1]);
@@ -235,13 +190,19 @@ static bool start(struct launcher *launcher, const struct command *command, bool
 bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
                  struct error *error)
 {
-    return start(launcher, &(struct command){.argv = argv}, false, child, error);
+    return start(launcher, &(struct command){.argv = argv}, BY_FORK, child, error);
 }
 
-bool child_start_case(struct launcher *launcher, const struct command *command, struct child *child,
-                      struct error *error)
+bool child_start_case(struct launcher *launcher, const struct command *command, bool is_followed,
+                      struct child *child, struct error *error)
 {
-    return start(launcher, command, launcher->stub.pid > 0, child, error);
+    /* A move to other CPUs takes long enough to show in the wall time. */
+    bool may_borrow = !is_followed && !launcher->job->scope.pins_command;
+    return start(launcher, command,
+                 launcher->stub.pid > 0 ? BY_STUB
+                 : may_borrow           ? BY_LOAN
+                                        : BY_FORK,
+                 child, error);
 }
 
 void child_cancel(struct child *child)

@@ -39,8 +39,8 @@ struct child {
 bool child_start(struct launcher *launcher, const char *const *argv, struct child *child,
                  struct error *error);
 /* The same, for one of the job's cases as it stands. */
-bool child_start_case(struct launcher *launcher, const struct command *command, struct child *child,
-                      struct error *error);
+bool child_start_case(struct launcher *launcher, const struct command *command, bool is_followed,
+                      struct child *child, struct error *error);
 void child_cancel(struct child *child);
 
 /* Work to do while waiting. Every member may be 0. */

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "pfcount/source/launch/birth.h"
 #include "pfcount/source/launch/family.h"
 #include "pfcount/source/launch/input.h"
 #include "pfcount/source/launch/launcher.h"
@@ -31,6 +32,7 @@ struct launcher {
     const char *found_program;
     int obstacle;
     pid_t expected[EXPECTED_TASKS]; /* The latest first. */
+    struct birth birth;
     struct family family;
     struct input input;
     struct stub stub;

@@ -395,7 +395,7 @@ static void release(struct waiter *waiter)
     /* If this fails the child is dead, and its status will say so. */
     if (child->pid > 0)
         send(child->gate, "", 1, MSG_NOSIGNAL);
-    if (child->pid > 0 && waiter->hooks.after_exec)
+    if (child->pid > 0 && (waiter->hooks.after_exec || waiter->launcher->birth.borrows_memory))
         exec_failure(child, MSG_PEEK);
     if (waiter->hooks.wake)
         waiter->next_wake = waiter->hooks.wake(waiter->hooks.context, elapsed(waiter));

@@ -15,11 +15,16 @@
 static const char *const default_events[] = {"task-clock",   "page-faults", "cycles",
                                              "instructions", "branches",    "branch-misses"};
 
+enum {
+    FIRST_HARDWARE_DEFAULT = 2
+};
+
 struct roll_call {
     struct source *source;
     const struct job *job;
     struct roster *roster;
     bool holds_probe;
+    uint64_t held_software; /* A bit for each config. */
     /* The default events that are left out, and the first one's reason. */
     struct strings left_out;
     const char *left_out_reason;
@@ -102,14 +107,19 @@ static bool enter_missing(struct roll_call *roll, const struct event *event, enu
 }
 
 /*
- * The kernel is slow to set up the first per-task event and to take down a tracepoint, so those
- * probes stay open across the runs. Others would only use up descriptors and breakpoint slots.
+ * The kernel is slow to set up the first per-task event, and patches its own code for the first
+ * and the last counter of a tracepoint or software event. So those probes stay open across the
+ * runs. Others would only use up descriptors and breakpoint slots.
  */
 static int keep_or_close(struct roll_call *roll, const struct event *event, int fd)
 {
-    if (event->kind == EVENT_BREAKPOINT || (roll->holds_probe && event->kind != EVENT_TRACEPOINT))
+    uint64_t software =
+        event->kind == EVENT_SOFTWARE ? UINT64_C(1) << event->encodings->config % 64 : 0;
+    bool is_patched_in = event->kind == EVENT_TRACEPOINT || software & ~roll->held_software;
+    if (event->kind == EVENT_BREAKPOINT || (roll->holds_probe && !is_patched_in))
         file_close(&fd);
     roll->holds_probe |= fd >= 0;
+    roll->held_software |= software;
     return fd;
 }
 
@@ -244,9 +254,14 @@ static bool enter_default(struct roll_call *roll, const char *name, struct error
 static bool enter_defaults(struct roll_call *roll, struct error *error)
 {
     const struct scope *scope = &roll->job->scope;
-    for (size_t i = 0; i < COUNT_OF(default_events); i++)
-        if (!enter_default(roll, default_events[i], error))
+    for (size_t i = 0; i < COUNT_OF(default_events); i++) {
+        /* Where the first hardware event has found no PMU, trying the rest would only cost time. */
+        if (i > FIRST_HARDWARE_DEFAULT && strings_find(roll->left_out, "cycles") &&
+            !host_has_core_pmu())
+            strings_add(roll->source->arena, &roll->left_out, default_events[i]);
+        else if (!enter_default(roll, default_events[i], error))
             return false;
+    }
     /* For cpus-used, which on whole CPUs would count idle time as use. */
     return triggers_any(&scope->triggers) || scope->has_markers || scope_picks_programs(scope) ||
            scope->target == TARGET_CPUS || enter_default(roll, "duration_time", error);

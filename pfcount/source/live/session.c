@@ -141,7 +141,8 @@ static bool start_command(struct session *session, const struct command *command
             return false;
         environ = book_environment(&session->marked.book, &session->arena, own);
     }
-    bool is_started = child_start_case(source->launcher, command, &session->child, session->error);
+    bool is_started = child_start_case(source->launcher, command, live_follows_tasks(session->live),
+                                       &session->child, session->error);
     environ = own;
     return is_started;
 }
