@@ -14,7 +14,7 @@ noinst_LIBRARIES = $(ARCHIVES)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = HACKING bootstrap packaging .ci .clang-format .clang-tidy
+EXTRA_DIST = HACKING man/report.png bootstrap packaging .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
 dist_man_MANS = man/pfcount.1 man/pfcount.h.3 man/pfcount-formats.5 man/pfcount-events.7
