@@ -1,10 +1,15 @@
 #include "base/topology.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/host_file.h"
 #include "base/numbering.h"
+#include "base/text.h"
+
+#define NODES_FOLDER "/sys/devices/system/node"
 
 bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error)
 {
@@ -40,4 +45,82 @@ size_t domain_count(enum domain domain, const struct cpu_list *cpus)
         numbering_add(&keys, key_of_text(domain_key(&scratch, domain, cpus->cpus[i])));
     arena_release(&scratch);
     return keys.count;
+}
+
+/* Where the kernel knows none, it has no file or says -1. */
+static int id_of(struct arena *arena, int cpu, const char *name)
+{
+    const char *text = host_read(arena, CPUS_FOLDER "/cpu%d/topology/%s", cpu, name);
+    uint64_t id = 0;
+    return text && text_to_u64(text, &id) && id < INT_MAX ? (int)id : 0;
+}
+
+static int by_cpu(const void *left, const void *right)
+{
+    return ORDER_OF(((const struct seat *)left)->cpu, ((const struct seat *)right)->cpu);
+}
+
+static struct seat *find_seat(const struct topology *topology, int cpu)
+{
+    return topology->count == 0 ? NULL
+                                : bsearch(&(struct seat){.cpu = cpu}, topology->seats,
+                                          topology->count, sizeof(struct seat), by_cpu);
+}
+
+const struct seat *topology_seat(const struct topology *topology, int cpu)
+{
+    return find_seat(topology, cpu);
+}
+
+static void read_nodes(struct arena *arena, const struct topology *topology)
+{
+    struct strings names = {0};
+    host_list(arena, &names, NODES_FOLDER);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *text = host_read(arena, NODES_FOLDER "/%s/cpulist", names.items[i]);
+        struct cpu_list cpus = {0};
+        struct error unused;
+        uint64_t node = 0;
+        if (!text || !text_begins(names.items[i], "node") ||
+            !text_to_u64(names.items[i] + strlen("node"), &node) ||
+            !cpu_list_parse(arena, text, &cpus, &unused))
+            continue;
+        for (size_t j = 0; j < cpus.count; j++)
+            if (find_seat(topology, cpus.cpus[j]))
+                find_seat(topology, cpus.cpus[j])->node = (int)node;
+    }
+}
+
+/* Some Arm machines number each cluster's cores from 0, which would make several cores one. */
+static void make_cores_distinct(struct arena *arena, const struct topology *topology)
+{
+    struct numbering by_id = {.arena = arena};
+    struct numbering by_siblings = {.arena = arena};
+    size_t *cores = ARENA_NEW(arena, size_t, topology->count);
+    for (size_t i = 0; i < topology->count; i++) {
+        const struct seat *seat = &topology->seats[i];
+        int id[] = {seat->socket, seat->die, seat->core};
+        numbering_add(&by_id, KEY_OF(id));
+        cores[i] =
+            numbering_add(&by_siblings, key_of_text(domain_key(arena, DOMAIN_CORE, seat->cpu)));
+    }
+    for (size_t i = 0; by_id.count != by_siblings.count && i < topology->count; i++)
+        topology->seats[i].core = (int)cores[i];
+}
+
+bool topology_read(struct arena *arena, struct topology *topology, struct error *error)
+{
+    struct arena scratch = {0};
+    struct cpu_list cpus = {0};
+    bool is_read = online_cpus(&scratch, &cpus, error);
+    for (size_t i = 0; i < cpus.count; i++) {
+        int cpu = cpus.cpus[i];
+        *ARENA_PUSH(arena, topology->seats, topology->count) =
+            (struct seat){cpu, 0, id_of(&scratch, cpu, "physical_package_id"),
+                          id_of(&scratch, cpu, "die_id"), id_of(&scratch, cpu, "core_id")};
+    }
+    read_nodes(&scratch, topology);
+    make_cores_distinct(&scratch, topology);
+    arena_release(&scratch);
+    return is_read;
 }

@@ -13,6 +13,7 @@ enum level {
 struct event_spec {
     const char *name;            /* As typed, without the group's braces and modifiers. */
     const char *group_modifiers; /* The "u" of {a,b}:u, or NULL. */
+    const char *filter;          /* Of --filter, or NULL. */
     unsigned group;              /* 0 outside braces; otherwise unique within the list. */
     unsigned levels;             /* From -u, -k or --priv-levels; 0 if none. The name's own win. */
     size_t list;                 /* Which -e it came from. */

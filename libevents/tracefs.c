@@ -143,3 +143,41 @@ void tracefs_list(struct arena *arena, struct entries *entries)
     for (size_t i = 0; i < names.count; i++)
         tracefs_describe(arena, names.items[i], entries);
 }
+
+/* The file has a line for each, as "field:const char * buf;" or "field:char comm[16];". */
+static struct strings fields_of_type(struct arena *arena, const char *name, const char *type)
+{
+    const char *mount = NULL;
+    struct error unused;
+    struct strings fields = {0};
+    int system_length = (int)strcspn(name, ":");
+    char *text = find_mount(arena, &mount, &unused) != RESOLVED
+                     ? NULL
+                     : host_read(arena, "%s/events/%.*s/%s/format", mount, system_length, name,
+                                 name + system_length + 1);
+    while (text && (text = strstr(text, "field:"))) {
+        char *declaration = strsep(&text, ";");
+        char *field = strrchr(declaration, ' ');
+        if (field && strstr(declaration, type))
+            strings_add(arena, &fields, arena_strndup(arena, field + 1, strcspn(field + 1, "[")));
+    }
+    return fields;
+}
+
+struct strings tracefs_fields(struct arena *arena, const char *name)
+{
+    struct strings all = fields_of_type(arena, name, "");
+    struct strings fields = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!text_begins(all.items[i], "common_") || text_same(all.items[i], "common_pid"))
+            strings_add(arena, &fields, all.items[i]);
+    /* The kernel gives every tracepoint this one. */
+    if (!strings_find(fields, "comm"))
+        strings_add(arena, &fields, "comm");
+    return fields;
+}
+
+struct strings tracefs_string_fields(struct arena *arena, const char *name)
+{
+    return fields_of_type(arena, name, "char *");
+}

@@ -1,6 +1,7 @@
 /* SYSTEM:NAME, where either part may be a glob. */
 #pragma once
 
+#include "base/strings.h"
 #include "libevents/entry.h"
 #include "libevents/query.h"
 
@@ -14,3 +15,6 @@ void tracefs_describe(struct arena *arena, const char *name, struct entries *ent
 
 /* Whether tracepoints can be named here, and if not, why. */
 bool tracefs_usable(struct arena *arena, struct error *why);
+/* The fields that a filter on SYSTEM:EVENT may name; and those of them that point at text. */
+struct strings tracefs_fields(struct arena *arena, const char *name);
+struct strings tracefs_string_fields(struct arena *arena, const char *name);

@@ -111,14 +111,15 @@ static void die_of_sigint(void)
 
 int cmd_count(struct arena *arena, const struct job *job)
 {
-    struct counting counting = {.job = job};
+    struct counting *counting = ARENA_NEW(arena, struct counting, 1);
     struct error error;
-    int status = !stage_open(&counting.stage, arena, job, &error) ? say_error(&error)
-                 : job->part_count > 0                            ? count_parts(&counting, arena)
-                                                                  : count_whole(&counting, arena);
-    struct launcher *launcher = counting.stage.launcher;
+    counting->job = job;
+    int status = !stage_open(&counting->stage, arena, job, &error) ? say_error(&error)
+                 : job->part_count > 0                             ? count_parts(counting, arena)
+                                                                   : count_whole(counting, arena);
+    struct launcher *launcher = counting->stage.launcher;
     bool got_sigint = launcher && launcher_interrupted(launcher) == SIGINT;
-    stage_close(&counting.stage);
+    stage_close(&counting->stage);
     if (got_sigint)
         die_of_sigint();
     return status;

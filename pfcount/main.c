@@ -11,6 +11,7 @@
 #include "pfcount/cmd_self_test.h"
 #include "pfcount/lookup/lookup.h"
 #include "pfcount/publish.h"
+#include "pfcount/request/completion.h"
 #include "pfcount/request/help.h"
 #include "pfcount/request/intake.h"
 #include "pfcount/say.h"
@@ -73,7 +74,10 @@ int main(int argc, char **argv)
     if (argc == 4 && strcmp(argv[1], WORK_WORD) == 0)
         return work_do(argv[2], argv[3]);
     reserve_standard_streams();
-    if (!intake_job(&arena, argc, argv, &job, &error))
-        return say_error(&error);
-    return run_mode(&arena, &job);
+    if (argc > 2 && strcmp(argv[1], COMPLETION_WORD) == 0)
+        return completion_print(&arena, (struct strings){(const char **)argv + 2, (size_t)argc - 2},
+                                stdout);
+    bool is_taken = intake_job(&arena, argc, argv, &job, &error);
+    say_notes(&(struct notes){NULL, job.hints.items, job.hints.count});
+    return is_taken ? run_mode(&arena, &job) : say_error(&error);
 }

@@ -62,8 +62,11 @@ bool measurement_open(struct measurement *measurement, enum source_kind kind, st
         return false;
     source_add_metrics(source);
     measurement->result = pending_result(source);
-    measurement->tally = tally_new(measurement->result, source->job->rows);
-    return true;
+    const struct job *job = source->job;
+    measurement->tally = tally_new(measurement->result, job->rows);
+    bool needs_topology = job->rows.level || (job->scope.target == TARGET_CPUS &&
+                                              !job->aggregates && job_writes(job, FORMAT_JSON));
+    return !needs_topology || topology_read(source->arena, &measurement->result->topology, error);
 }
 
 void measurement_close(struct measurement *measurement)

@@ -13,7 +13,11 @@ struct outlet {
 struct publisher {
     struct outlet *outlets; /* The main one, and then each --export. */
     size_t count;
+    const struct trimming *trimming;
+    struct running *running; /* For prometheus; NULL until an interval needs it. */
+    size_t notes_said;
     bool has_begun;
+    bool has_trimmed_intervals;
 };
 
 /* On failure nothing is left open. */

@@ -30,13 +30,14 @@ bool setting_open(struct setting *setting, struct arena *arena, const struct sta
     if (!programs_open(&setting->programs, arena, &job->scope, error) ||
         (job->reconciles && !measurement_open(&setting->live, SOURCE_LIVE, context, error)))
         return false;
-    if (stage->referee.baseline)
+    const struct result *baseline = stage->referee.baseline;
+    if (baseline)
         find_precedent(&context, &stage->referee);
     if (!measurement_open(&setting->main, job->source, context, error))
         return false;
     setting->main.result->hides_functions =
         !job->by_function &&
-        (job->suite || (stage->referee.cases && stage->referee.baseline->hides_functions));
+        (job->suite || (baseline && stage->referee.cases && baseline->hides_functions));
     return referee_check(&stage->referee, setting->main.result, job, error);
 }
 

@@ -9,12 +9,14 @@ INSTALLED='bin/pfcount
 include/pfcount.h
 libexec/pfcount/pfcount-valgrind-1
 share/bash-completion/completions/pfcount
+share/fish/vendor_completions.d/pfcount.fish
 share/man/man1/pfcount.1
 share/man/man3/pfcount.h.3
 share/man/man5/pfcount-formats.5
 share/man/man7/pfcount-events.7
 share/pfcount/tables.index
-share/pkgconfig/pfcount.pc'
+share/pkgconfig/pfcount.pc
+share/zsh/site-functions/_pfcount'
 
 files_in() {
     find "$1" ! -type d -printf '%P\n' | sort

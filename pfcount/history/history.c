@@ -66,7 +66,7 @@ static struct course *course_for(struct history *history, const struct result *r
                                  const char *name, const struct row *row)
 {
     const char *key[] = {name, lasting(history, result_place(result->arena, result, row)),
-                         lasting(history, row->measure->label),
+                         lasting(history, measure_title(result->arena, row->measure)),
                          lasting(history, row->measure->unit), lasting(history, result->source)};
     size_t number = numbering_add(&history->course_keys, KEY_OF(key));
     if (number == history->course_count)

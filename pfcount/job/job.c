@@ -1,10 +1,23 @@
 #include "pfcount/job/job.h"
 
+#include <sys/param.h>
+
 bool job_has_many_runs(const struct job *job)
 {
     return job->cases.count > 0 &&
            (job->schedule.repeat > 1 || job->schedule.warmup > 0 || job->cases.count > 1 ||
             job->split.by == SPLIT_RUNS || job->suite || job->reconciles);
+}
+
+struct strings selection_details(const struct selection *selection)
+{
+    static const char *names[] = {
+        "L1-dcache-loads",  "L1-dcache-load-misses", "LLC-loads",
+        "LLC-load-misses",  "L1-icache-loads",       "L1-icache-load-misses",
+        "dTLB-loads",       "dTLB-load-misses",      "iTLB-loads",
+        "iTLB-load-misses", "L1-dcache-prefetches",  "L1-dcache-prefetch-misses"};
+    static const size_t counts[] = {0, 4, 10, COUNT_OF(names)};
+    return (struct strings){names, counts[MIN(selection->detail, COUNT_OF(counts) - 1)]};
 }
 
 bool selection_is_default(const struct selection *selection)

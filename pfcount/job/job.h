@@ -40,6 +40,7 @@ struct selection {
     struct metrics metrics;
     struct strings metric_files;
     unsigned topdown_level; /* 0 for the deepest that the source can count at once. */
+    unsigned detail;        /* How often -d was given. */
     struct notes notes;     /* On metrics that were left out. */
     bool skip_missing;
 };
@@ -96,6 +97,13 @@ struct increase_limits {
     size_t count;
 };
 
+/* Which rows are printed, and in what order. */
+struct trimming {
+    bool sorts, hides_zero;
+    const char *key; /* The event or metric of --sort, or NULL. */
+    unsigned top;    /* 0 for all. */
+};
+
 struct job {
     enum mode mode;
     bool shows_plan;
@@ -112,7 +120,9 @@ struct job {
     struct schedule schedule;
     struct scope scope;
     struct pids pids;
-    const char *control; /* As typed, or NULL. */
+    bool names_threads;     /* The pids are those of --tid, and the count ends with them. */
+    struct strings cgroups; /* Each -G. */
+    const char *control;    /* As typed, or NULL. */
     struct input_file input;
     struct strings reports;
 
@@ -126,7 +136,9 @@ struct job {
     struct output_spec output;
     struct output_spec *exports;
     size_t export_count;
+    struct trimming trimming;
     struct pairs tags;
+    struct strings hints; /* On what may have been meant otherwise. They are said first. */
 
     const char *suite;    /* Its file, or NULL. */
     const char *only;     /* The pattern that picked the cases, or NULL. */
@@ -149,4 +161,6 @@ bool job_writes(const struct job *job, enum format format);
 /* Whether a command may be started more than once. */
 bool job_has_many_runs(const struct job *job);
 struct metric_setting job_metric_setting(const struct job *job, struct notes *notes);
+/* The cache events that -d adds. */
+struct strings selection_details(const struct selection *selection);
 bool selection_is_default(const struct selection *selection);

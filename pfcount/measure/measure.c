@@ -14,6 +14,11 @@ const char *const steadiness_names[] = {
     [STEADY_ALWAYS] = "always",
 };
 
+const char *const extent_names[] = {
+    [EXTENT_CPU] = "cpu", [EXTENT_CORE] = "core",     [EXTENT_CACHE] = "cache",
+    [EXTENT_DIE] = "die", [EXTENT_SOCKET] = "socket",
+};
+
 struct measure *measures_add(struct arena *arena, struct measures *measures, struct measure measure)
 {
     struct measure *added = ARENA_NEW(arena, struct measure, 1);
@@ -23,6 +28,23 @@ struct measure *measures_add(struct arena *arena, struct measures *measures, str
     if (measure_is(added, "max-rss") || measure_is(added, "duration_time"))
         added->fold = FOLD_MAX;
     return *ARENA_PUSH(arena, measures->items, measures->count) = added;
+}
+
+static bool is_filtered_unlabelled(const struct measure *measure)
+{
+    return measure->filter && !measure->typed;
+}
+
+const char *measure_title(struct arena *arena, const struct measure *measure)
+{
+    return is_filtered_unlabelled(measure)
+               ? arena_printf(arena, "%s where %s", measure->label, measure->filter)
+               : measure->label;
+}
+
+bool measure_accumulates(const struct measure *measure)
+{
+    return !measure->is_gauge && !measure_is_metric(measure) && !measure_is(measure, "max-rss");
 }
 
 bool measure_is_metric(const struct measure *measure)
@@ -86,7 +108,9 @@ static const struct measure *find_event(const struct measures *measures, const c
     const struct measure *found = NULL;
     for (size_t i = 0; i < measures->count; i++) {
         const struct measure *measure = measures->items[i];
-        if (measure_is_metric(measure))
+        /* In a formula, a tracepoint's own name means all of it. */
+        if (measure_is_metric(measure) ||
+            (measure->filter && !(measure->typed && text_equal(measure->label, name))))
             continue;
         if (is_typed(measure, name)) {
             found = measure;

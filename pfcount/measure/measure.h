@@ -27,6 +27,17 @@ enum fold {
     FOLD_RECOMPUTE, /* A metric: from its inputs, once they are folded. */
 };
 
+/* What one count of an event on a CPU stands for. */
+enum extent {
+    EXTENT_CPU,
+    EXTENT_CORE,
+    EXTENT_CACHE, /* Or a cluster: several cores of one die and node. */
+    EXTENT_DIE,
+    EXTENT_SOCKET,
+};
+
+extern const char *const extent_names[EXTENT_SOCKET + 1];
+
 struct measure {
     const char *label; /* What its rows are called. */
     const char *typed; /* What was typed, if a name= term gave the label; otherwise NULL. */
@@ -41,6 +52,8 @@ struct measure {
     const char *remark; /* Said beside each of its rows, as "system-wide"; or NULL. */
     enum steadiness steadiness;
     enum fold fold;
+    enum extent extent;
+    bool is_gauge;       /* It reads as a level, not as a running total. */
     bool hidden;         /* An input for metrics and comparisons, whose rows are not shown. */
     bool may_be_missing; /* A default event, or passed over by --skip-missing. */
 
@@ -63,6 +76,10 @@ struct measures {
 struct measure *measures_add(struct arena *arena, struct measures *measures,
                              struct measure measure);
 
+/* Its label, with its filter unless a name= term tells it apart already. */
+const char *measure_title(struct arena *arena, const struct measure *measure);
+/* Whether its values add up over time. */
+bool measure_accumulates(const struct measure *measure);
 bool measure_is_metric(const struct measure *measure);
 /* Whether it is the event with this canonical name, such as "task-clock". */
 bool measure_is(const struct measure *measure, const char *canonical);

@@ -107,7 +107,20 @@ const char *point_text(struct arena *arena, const struct atlas *atlas, const str
         const char *word = axes[axis].prefix ? arena_printf(arena, "%s%zu", axes[axis].prefix,
                                                             point_number(point, axis))
                                              : atlas_label(atlas, point->at[axis])->text;
-        text = text ? arena_printf(arena, "%s %s", text, word) : word;
+        bool is_within = (axis == AXIS_DIE || axis == AXIS_CORE) && point->at[axis - 1];
+        text = text ? arena_printf(arena, "%s%c%s", text, is_within ? '-' : ' ', word) : word;
     }
     return text;
+}
+
+bool cgroup_is_inside(const char *path, const struct numbering *paths)
+{
+    struct arena scratch = {0};
+    bool is_inside = false;
+    for (size_t length = 0; !is_inside && path[length] && path[length + 1]; length++)
+        is_inside = path[length] == '/' &&
+                    numbering_find(paths, key_of_text(arena_strndup(
+                                              &scratch, path, length ? length : 1))) != NO_NUMBER;
+    arena_release(&scratch);
+    return is_inside;
 }

@@ -33,6 +33,9 @@ enum {
     ORIGIN_AXES = AXIS_BIT(AXIS_RANK) | AXIS_BIT(AXIS_PART),
     PLACE_AXES = ALL_AXES & ~AXIS_BIT(AXIS_CASE) & ~AXIS_BIT(AXIS_INTERVAL),
     PUBLIC_PLACE_AXES = PLACE_AXES & ~AXIS_BIT(AXIS_PART), /* Those that a row's `at` has. */
+    TOPOLOGY_AXES =
+        AXIS_BIT(AXIS_NODE) | AXIS_BIT(AXIS_SOCKET) | AXIS_BIT(AXIS_DIE) | AXIS_BIT(AXIS_CORE),
+    MACHINE_AXES = TOPOLOGY_AXES | AXIS_BIT(AXIS_CPU),
     /* These may hold one another, so they are never summed. */
     NESTED_AXES = AXIS_BIT(AXIS_REGION) | AXIS_BIT(AXIS_CALL),
     SUMMED_AXES = PLACE_AXES & ~NESTED_AXES,
@@ -96,6 +99,7 @@ const struct label *atlas_label(const struct atlas *atlas, uint32_t coordinate);
 struct projection {
     axis_set kept;
     bool by_program; /* Tasks of one name become one. */
+    axis_set level;  /* The TOPOLOGY_AXES to which CPUs are summed first, or none. */
 };
 
 struct point point_project(const struct atlas *atlas, const struct point *point,
@@ -104,3 +108,6 @@ struct point point_project(const struct atlas *atlas, const struct point *point,
 /* The printed form of some of its axes, as "rank3 CPU0"; NULL if it has none of them. */
 const char *point_text(struct arena *arena, const struct atlas *atlas, const struct point *point,
                        axis_set shown);
+
+/* Whether one of the paths is that of a cgroup above this, whose counts hold its own. */
+bool cgroup_is_inside(const char *path, const struct numbering *paths);

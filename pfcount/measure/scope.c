@@ -57,7 +57,8 @@ static const char *words_after_levels(struct arena *arena, const struct scope *s
         bool holds;
         const char *words, *subject;
     } parts[] = {
-        {scope->target == TARGET_CPUS, "system-wide", ""},
+        {scope->target == TARGET_CPUS && !scope->cgroups, "system-wide", ""},
+        {scope->cgroups != NULL, "in cgroup ", scope->cgroups},
         {scope->first_task_only, "first task only", ""},
         {triggers->functions.count > 0, "in function ",
          strings_join(arena, triggers->functions, " or ")},
@@ -144,9 +145,9 @@ bool scopes_agree(const struct scope *a, const struct scope *b)
     if (a->is_unrecorded || b->is_unrecorded)
         return agree_in_words(a, b);
     return a->target == b->target && cpu_lists_equal(&a->cpus, &b->cpus) &&
-           a->pins_command == b->pins_command && a->first_task_only == b->first_task_only &&
-           triggers_agree(&a->triggers, &b->triggers) && a->start_delay == b->start_delay &&
-           text_equal(a->exec_pattern, b->exec_pattern) &&
+           text_equal(a->cgroups, b->cgroups) && a->pins_command == b->pins_command &&
+           a->first_task_only == b->first_task_only && triggers_agree(&a->triggers, &b->triggers) &&
+           a->start_delay == b->start_delay && text_equal(a->exec_pattern, b->exec_pattern) &&
            text_equal(a->exec_exclusion, b->exec_exclusion) && a->has_markers == b->has_markers &&
            a->is_controlled == b->is_controlled && a->starts_disabled == b->starts_disabled;
 }
@@ -160,6 +161,7 @@ struct scope scope_copy(struct arena *arena, const struct scope *scope)
     copy.triggers.functions = (struct strings){0};
     for (size_t i = 0; i < scope->triggers.functions.count; i++)
         strings_printf(arena, &copy.triggers.functions, "%s", scope->triggers.functions.items[i]);
+    copy.cgroups = text_copy(arena, scope->cgroups);
     copy.exec_pattern = text_copy(arena, scope->exec_pattern);
     copy.exec_exclusion = text_copy(arena, scope->exec_exclusion);
     copy.triggers.start = text_copy(arena, scope->triggers.start);

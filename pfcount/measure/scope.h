@@ -34,6 +34,7 @@ struct scope {
     enum target_kind target;
     unsigned levels;      /* Of -u and -k, or 0. Each measure has its own. */
     struct cpu_list cpus; /* Empty for all. */
+    const char *cgroups;  /* As typed, or NULL. */
     bool pins_command;
     bool first_task_only;
     struct triggers triggers;

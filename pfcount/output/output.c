@@ -97,7 +97,10 @@ static bool open_spool(struct output *output, const struct job *job, const struc
 bool output_open(struct output *output, struct arena *arena, const struct job *job,
                  const struct output_spec *spec, struct error *error)
 {
-    *output = (struct output){.fd = STDOUT_FILENO, .spool = -1, .append = spec->append};
+    *output = (struct output){.fd = STDOUT_FILENO,
+                              .spool = -1,
+                              .append = spec->append,
+                              .is_renewed = spec->format == FORMAT_PROMETHEUS};
     if (spec->file) {
         bool is_shared = spec->append || strncmp(spec->file, "/dev/std", strlen("/dev/std")) == 0;
         output->path = outfile_name(arena, spec->file, is_shared, error);
@@ -156,6 +159,7 @@ static void take_file(struct output *output)
     if (!output->is_own_file)
         return;
     struct stat file = {0};
+    output->is_begun &= !output->is_renewed;
     find_file_again(output, &file);
     /* Where the file system has no locks, O_APPEND still keeps each piece whole. */
     if (output->append && flock(output->fd, LOCK_EX) == 0)

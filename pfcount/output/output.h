@@ -14,6 +14,7 @@ struct output {
     bool append;
     bool is_own_file; /* A regular file that is not also stdout or stderr. */
     bool is_baseline;
+    bool is_renewed; /* Each piece takes the place of the last. */
     bool was_created;
     bool is_begun;
     bool has_failed;

@@ -16,8 +16,10 @@ enum plan_part {
 };
 
 struct target {
-    pid_t task; /* -1 for a whole CPU. */
-    int cpu;    /* -1 for a task on any. */
+    pid_t task;           /* -1 for a whole CPU. */
+    int cpu;              /* -1 for a task on any. */
+    const int *cgroup_fd; /* The only cgroup that counts on that CPU; or NULL. */
+    bool needs_clock;
     bool inherits;
     bool starts_at_exec;
     bool reports_exits; /* Each counter writes a record when a task ends. */

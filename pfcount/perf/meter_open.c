@@ -1,11 +1,13 @@
 /* The one place that turns a plan into descriptors. */
 #include <errno.h>
 #include <linux/hw_breakpoint.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "pfcount/perf/diagnosis.h"
+#include "pfcount/perf/filter.h"
 #include "pfcount/perf/meter.h"
 
 /* Where a meter has a clock that runs whenever its target does, it is the first counter. */
@@ -43,7 +45,9 @@ static bool open_counter(struct meter *meter, struct counter *counter, int cpu, 
     struct perf_event_attr attr = counter_attr(meter, counter);
     attr.enable_on_exec =
         counter->leads && meter->target.starts_at_exec && counter_has_turn(meter, counter);
-    counter->fd = perf_open_raising(&attr, meter->target.task, cpu, leader);
+    counter->fd = meter->target.cgroup_fd
+                      ? perf_open_cgroup(&attr, *meter->target.cgroup_fd, cpu, leader)
+                      : perf_open_raising(&attr, meter->target.task, cpu, leader);
     counter->cpu = cpu;
     counter->leader_fd = leader;
     meter->open_errno = counter->fd < 0 ? errno : 0;
@@ -53,6 +57,11 @@ static bool open_counter(struct meter *meter, struct counter *counter, int cpu, 
 static bool cannot_open(const struct meter *meter, const struct event *event, struct error *error)
 {
     diagnose_open(event, meter->target.task, meter->open_errno, error);
+    if (meter->target.cgroup_fd && (meter->open_errno == ENOENT || meter->open_errno == EINVAL)) {
+        error_set(error, "the kernel cannot count it in a cgroup (%s)",
+                  strerror(meter->open_errno));
+        error_remedy(error, "it needs CONFIG_CGROUP_PERF, and the hierarchy that has perf_event");
+    }
     if (meter->target.cpu >= 0)
         return error_context(error, "cannot count %s on CPU %d", event->name, meter->target.cpu);
     return error_context(error, "cannot count %s", event->name);
@@ -190,6 +199,8 @@ static bool open_slice(struct meter *meter, size_t slice, struct counter model, 
         if (!open_counter(meter, counter, meter->target.cpu, alone ? -1 : leader) &&
             !(alone && borrow_slot(meter, counter)))
             return cannot_open(meter, model.event, error);
+        if (!filter_apply(model.event, counter->fd, error))
+            return false;
         if (!alone && leader < 0)
             leader = counter->fd;
     }
@@ -200,7 +211,7 @@ static bool belongs_on(const struct target *target, const struct event *widest, 
 {
     const struct cpu_list *cpus = &widest->encodings[slice].cpus;
     if (widest->kind == EVENT_UNCORE)
-        return target->task < 0 && cpu_list_has(cpus, target->cpu);
+        return target->task < 0 && !target->cgroup_fd && cpu_list_has(cpus, target->cpu);
     return !target->uncore_only &&
            (target->cpu < 0 || cpus->count == 0 || cpu_list_has(cpus, target->cpu));
 }
@@ -252,7 +263,7 @@ static bool open_groups(struct meter *meter, struct error *error)
 {
     const struct plan *plan = meter->ledger->plan;
     bool needs_clock = plan->turn_count > 0 || is_task_on_one_cpu(&meter->target) ||
-                       meter->target.part == PART_CLOCK;
+                       meter->target.part == PART_CLOCK || meter->target.needs_clock;
     for (size_t i = 0; i < plan->group_count; i++)
         needs_clock |= group_is_pinned(&plan->groups[i]);
     if (needs_clock && !open_clock(meter, meter->target.cpu, &dummy_event, error))

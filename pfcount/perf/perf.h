@@ -10,6 +10,7 @@
 /* perf_event_open(2), close-on-exec. */
 int perf_open(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
 
+int perf_open_cgroup(struct perf_event_attr *attr, int cgroup_fd, int cpu, int group_fd);
 /* The only caller of perf_open. It raises the soft file limit if it must. */
 int perf_open_raising(struct perf_event_attr *attr, pid_t task, int cpu, int group_fd);
 

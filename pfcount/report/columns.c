@@ -37,7 +37,9 @@ const struct column columns[COLUMN_COUNT] = {
     [COLUMN_TID] = {"tid", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
     [COLUMN_CANONICAL] = {"canonical", TYPE_TEXT, IN_ROW},
     [COLUMN_LEVELS] = {"levels", TYPE_TEXT, IN_ROW},
-    [COLUMN_FILTER] = {"filter", TYPE_TEXT, IN_ROW},
+    [COLUMN_DOMAIN] = {"domain", TYPE_TEXT, IN_ROW | UNLESS_NULL},
+    [COLUMN_GAUGE] = {"gauge", TYPE_FLAG, IN_ROW | UNLESS_NULL},
+    [COLUMN_LENGTH] = {"length", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
     [COLUMN_TYPED] = {"typed", TYPE_TEXT, IN_ROW | UNLESS_NULL},
     [COLUMN_STEADY] = {"steady", TYPE_TEXT, IN_ROW | UNLESS_NULL},
     [COLUMN_LEVEL] = {"level", TYPE_NUMBER, IN_ROW | UNLESS_NULL},
@@ -57,6 +59,7 @@ const struct column columns[COLUMN_COUNT] = {
     [COLUMN_DATE] = {"date", TYPE_TEXT, IN_CSV | IN_LINE},
     [COLUMN_TAGS] = {"tags", TYPE_PAIRS, IN_CSV | IN_LINE},
     [COLUMN_PARAMETERS] = {"parameters", TYPE_PAIRS, IN_CSV | IN_LINE},
+    [COLUMN_FILTER] = {"filter", TYPE_TEXT, EVERYWHERE},
 };
 
 static void fill_measure(struct fields *fields, const struct measure *measure)
@@ -68,6 +71,10 @@ static void fill_measure(struct fields *fields, const struct measure *measure)
     fields->texts[COLUMN_LEVELS] = levels_letters(measure->levels);
     fields->texts[COLUMN_FILTER] = measure->filter;
     fields->texts[COLUMN_TYPED] = measure->typed;
+    if (measure->extent != EXTENT_CPU)
+        fields->texts[COLUMN_DOMAIN] = extent_names[measure->extent];
+    if (measure->is_gauge)
+        fields->numbers[COLUMN_GAUGE] = 1;
     if (measure_is_metric(measure))
         fields->numbers[COLUMN_METRIC] = 1;
     else if (measure->steadiness != STEADY_NOT)
@@ -103,6 +110,8 @@ static void fill_sample(struct fields *fields, const struct row *row)
     fields->numbers[COLUMN_MEDIAN] = row->median;
     fields->numbers[COLUMN_MAX] = row->max;
     fields->numbers[COLUMN_SPREAD] = row->spread;
+    if (row->length > 0)
+        fields->numbers[COLUMN_LENGTH] = row->length;
     if (row->running_time > 0)
         fields->numbers[COLUMN_RUNNING_TIME] = (long double)row->running_time;
 }

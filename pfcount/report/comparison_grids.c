@@ -77,7 +77,7 @@ static struct grid_line line_of_row(struct arena *arena, const struct report *re
     enum quality quality = comparison ? comparison->quality : row->quality;
     struct grid_line line = {0};
     line.cells[COMPARED_PLACE] = result_place(arena, report->result, row);
-    line.cells[COMPARED_EVENT] = row->measure->label;
+    line.cells[COMPARED_EVENT] = measure_title(arena, row->measure);
     line.cells[COMPARED_VALUE] = words_amount(arena, report, row->value, row->measure->unit);
     if (quality != QUALITY_EXACT)
         line.cells[COMPARED_QUALITY] = quality_names[quality];

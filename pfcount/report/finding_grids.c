@@ -174,7 +174,7 @@ void grids_add_ranking(struct grids *grids, struct arena *arena, const struct re
         sweep = ranking_sweep(result, sweep.end);
         const struct row *best = &result->placings[sweep.first].row;
         const char *place = best->measure ? result_place(arena, result, best) : NULL;
-        const char *event = best->measure ? best->measure->label : NULL;
+        const char *event = best->measure ? measure_title(arena, best->measure) : NULL;
         begin_grid(&builder, "Ranking, lowest first", columns, COUNT_OF(columns))->subject =
             place ? arena_printf(arena, "%s in %s", event, place) : event;
         for (size_t i = sweep.first; i < sweep.end; i++)

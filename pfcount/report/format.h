@@ -31,9 +31,14 @@ extern const struct format_ops callgrind_format;
 extern const struct format_ops junit_format;
 extern const struct format_ops bmf_format;
 extern const struct format_ops html_format;
+extern const struct format_ops table_format;
+extern const struct format_ops prometheus_format;
 extern const struct format_ops perf_format;
 
 /* The lines that text and -x share, each beginning with #. */
 void comment_header(const struct writer *writer);
 /* Names the command of rows->items[index], if there are several and its rows begin there. */
 void comment_command(const struct writer *writer, const struct rows *rows, size_t index);
+/* What follows the rows, and a history, in text and in a table. */
+void text_print_end(const struct writer *writer);
+void text_print_history(const struct writer *writer, const struct history *history);

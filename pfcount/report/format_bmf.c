@@ -71,7 +71,8 @@ static void print_all(const struct writer *writer)
             measures = (struct numbering){.arena = arena};
         }
         last = row;
-        json_begin_object(json, unique_key(&measures, row->measure->label), JSON_FLAT);
+        json_begin_object(json, unique_key(&measures, measure_title(arena, row->measure)),
+                          JSON_FLAT);
         json_put_number(json, "value", row->value);
         if (row->run_count > 1) {
             json_put_number(json, "lower_value", row->min);

@@ -18,7 +18,7 @@ static void note_omissions(const struct report *report)
 {
     if (end_of_columns(report) < COLUMN_COUNT)
         notes_add(report->result->notes,
-                  "%s has no columns for the case, date and tags; a new file would",
+                  "%s has no columns for the case, date, tags and filter; a new file would",
                   report->options->file);
 }
 

@@ -59,6 +59,22 @@ static void put_simulator(struct json_writer *json, const struct simulator *simu
                    JSON_FLAT);
 }
 
+static void put_topology(struct json_writer *json, const struct topology *topology)
+{
+    json_begin_list(json, "topology", JSON_TALL);
+    for (const struct seat *seat = topology->seats; seat < topology->seats + topology->count;
+         seat++) {
+        json_begin_object(json, NULL, JSON_FLAT);
+        json_put_number(json, "cpu", seat->cpu);
+        json_put_number(json, "node", seat->node);
+        json_put_number(json, "socket", seat->socket);
+        json_put_number(json, "die", seat->die);
+        json_put_number(json, "core", seat->core);
+        json_end(json);
+    }
+    json_end(json);
+}
+
 static void print_begin(const struct writer *writer)
 {
     struct json_writer *json = writer->json;
@@ -293,6 +309,15 @@ static void print_end(const struct writer *writer)
     const struct result *result = writer->result;
     json_end(writer->json);
     put_inputs(writer->json, result);
+    if (result->left_out.count > 0) {
+        json_begin_list(writer->json, "left_out", JSON_TALL);
+        print_rows(writer, &result->left_out);
+        json_end(writer->json);
+    }
+    if (result->has_trimmed_intervals)
+        json_put_flag(writer->json, "trimmed_intervals", true);
+    if (result->topology.count > 0)
+        put_topology(writer->json, &result->topology);
     put_metrics(writer, &result->measures);
     put_objects(writer, "commands", result->case_count, command_keys);
     put_objects(writer, "endings", result->ending_count, ending_keys);

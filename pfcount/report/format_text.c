@@ -7,6 +7,7 @@
 #include "pfcount/report/grid.h"
 #include "pfcount/report/histogram.h"
 #include "pfcount/report/history_grids.h"
+#include "pfcount/report/number.h"
 #include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
@@ -17,7 +18,7 @@ enum {
 struct layout {
     size_t cpu_width;
     size_t value_width;
-    size_t name_width; /* 0 unless histograms or bars have to line up. */
+    size_t name_width; /* 0 unless the remarks have to line up. */
 };
 
 void comment_header(const struct writer *writer)
@@ -60,9 +61,10 @@ static struct layout lay_out(const struct writer *writer, const struct rows *row
         struct arena scratch = {0};
         size_t value_width = strlen(words_value(&scratch, writer->report, row));
         layout.value_width = MAX(layout.value_width, value_width);
-        if (row->point.at[AXIS_CPU])
-            layout.cpu_width = CPU_WIDTH;
-        if (has_histogram(writer, row) || row_tree(row))
+        const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, MACHINE_AXES);
+        if (cpu)
+            layout.cpu_width = MAX(MAX(layout.cpu_width, CPU_WIDTH), strlen(cpu));
+        if (writer->report->terminal || row_tree(row))
             layout.name_width = MAX(layout.name_width, escape_width(name_of(&scratch, row)));
         arena_release(&scratch);
     }
@@ -84,7 +86,7 @@ static const char *remarks_of(struct arena *arena, const struct writer *writer,
     else if (writer->report->has_intervals)
         strings_printf(arena, &remarks, "total");
     const char *place =
-        point_text(arena, writer->result->atlas, &row->point, PLACE_AXES & ~AXIS_BIT(AXIS_CPU));
+        point_text(arena, writer->result->atlas, &row->point, PLACE_AXES & ~MACHINE_AXES);
     if (place)
         strings_add(arena, &remarks, place);
     words_remarks(arena, writer->report, row, &remarks);
@@ -98,7 +100,7 @@ static void print_row(const struct writer *writer, const struct layout *layout,
     struct arena scratch = {0};
     const char *remarks = remarks_of(&scratch, writer, row);
     const char *name = name_of(&scratch, row);
-    const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, AXIS_BIT(AXIS_CPU));
+    const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, MACHINE_AXES);
     if (layout->cpu_width > 0)
         fprintf(out, "%-*s ", (int)layout->cpu_width, cpu ? cpu : "");
     fprintf(out, "%*s %s", (int)layout->value_width, words_value(&scratch, writer->report, row),
@@ -107,7 +109,8 @@ static void print_row(const struct writer *writer, const struct layout *layout,
         print_spaces(out, layout->name_width, escape_width(name));
         fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
     } else if (*remarks) {
-        print_spaces(out, row_tree(row) ? layout->name_width : 0, escape_width(name));
+        print_spaces(out, writer->report->terminal || row_tree(row) ? layout->name_width : 0,
+                     escape_width(name));
         fprintf(out, " # %s", remarks);
     }
     fputc('\n', out);
@@ -174,6 +177,25 @@ static size_t column_width(struct arena *arena, const struct grid *grid, size_t 
     return width;
 }
 
+/* The columns from `first` on that fit the width, after the names that they need. Gives the next.
+ */
+static size_t choose_band(const struct writer *writer, const struct grid *grid,
+                          const size_t *widths, size_t first, size_t *band)
+{
+    size_t room = writer->report->width > 0 ? writer->report->width : SIZE_MAX;
+    size_t used = strlen("# |") - 1;
+    size_t column = 0;
+    for (; column < grid->column_count; column++) {
+        if (widths[column] == 0 || (column < first && grid->columns[column].kind != CELL_NAME))
+            continue;
+        used += widths[column] + 2;
+        if (used > room && column > first)
+            break;
+        band[column] = widths[column];
+    }
+    return column;
+}
+
 static void print_grid(const struct writer *writer, const struct grid *grid)
 {
     size_t widths[MOST_COLUMNS] = {0};
@@ -188,12 +210,25 @@ static void print_grid(const struct writer *writer, const struct grid *grid)
     if (grid->subject)
         fprintf(writer->out, ": %s", escape_plain(writer->scratch, grid->subject));
     fputc('\n', writer->out);
-    print_grid_line(writer, grid, widths, &titles);
-    for (size_t i = 0; i < grid->line_count; i++)
-        print_grid_line(writer, grid, widths, &grid->lines[i]);
+    for (size_t next = 0; next < grid->column_count;) {
+        size_t band[MOST_COLUMNS] = {0};
+        next = choose_band(writer, grid, widths, next, band);
+        print_grid_line(writer, grid, band, &titles);
+        for (size_t i = 0; i < grid->line_count; i++)
+            print_grid_line(writer, grid, band, &grid->lines[i]);
+    }
 }
 
-static void print_end(const struct writer *writer)
+static void print_elapsed(const struct writer *writer)
+{
+    const struct result *result = writer->result;
+    size_t runs = result->rows.count > 0 ? MAX(result->rows.items->run_count, 1) : 1;
+    fprintf(writer->out, "# %s elapsed%s\n",
+            number_duration(writer->scratch, (long double)result->elapsed / runs),
+            runs > 1 ? " in each run" : "");
+}
+
+void text_print_end(const struct writer *writer)
 {
     const struct result *result = writer->result;
     for (size_t i = 0; writer->report->options->show_time && i < result->case_count; i++) {
@@ -202,6 +237,9 @@ static void print_end(const struct writer *writer)
             fprintf(writer->out, " # command %zu", i);
         fputc('\n', writer->out);
     }
+    if (writer->report->terminal && result->elapsed > 0 && result_cases(result) == 1 &&
+        !writer->report->options->show_time)
+        print_elapsed(writer);
     struct strings advice = tree_advice(writer->scratch, result);
     for (size_t i = 0; i < advice.count; i++)
         fprintf(writer->out, "%s# %s\n", i % 2 == 0 ? "#\n" : "",
@@ -211,12 +249,12 @@ static void print_end(const struct writer *writer)
         print_grid(writer, &grids.items[i]);
 }
 
-static void print_history(const struct writer *writer, const struct history *history)
+void text_print_history(const struct writer *writer, const struct history *history)
 {
     struct grids grids = history_grids(writer->scratch, writer->report, history);
     for (size_t i = 0; i < grids.count; i++)
         print_grid(writer, &grids.items[i]);
 }
 
-const struct format_ops text_format = {comment_header, print_rows, print_end, true,
-                                       .history = print_history};
+const struct format_ops text_format = {comment_header, print_rows, text_print_end, true,
+                                       .history = text_print_history};

@@ -61,12 +61,22 @@ static void add_case(struct grids *grids, struct arena *arena, const struct repo
     long double total = 0;
     for (size_t i = 0; i < count; i++)
         total += functions[i].first->value;
-    qsort(functions, count, sizeof *functions, by_falling_value);
-    size_t shown = MIN(count, MOST_FUNCTIONS);
+    size_t all = count;
+    for (size_t i = 0; i < result->left_out.count; i++) {
+        const struct row *row = &result->left_out.items[i];
+        if (row->point.at[AXIS_FUNCTION] && row->measure == functions->first->measure &&
+            row_case(row) == row_case(functions->first)) {
+            total += row->value;
+            all++;
+        }
+    }
+    if (!report->is_sorted)
+        qsort(functions, count, sizeof *functions, by_falling_value);
+    size_t shown = report->has_top ? count : MIN(count, MOST_FUNCTIONS);
     size_t events = functions->count;
     struct grid *grid =
         begin_grid(grids, arena, result, row_case(functions->first),
-                   arena_printf(arena, "The largest %zu of %zu functions", shown, count));
+                   arena_printf(arena, "The largest %zu of %zu functions", shown, all));
     grid->columns = function_columns(arena, *functions);
     grid->column_count = events + 3;
     for (const struct function_rows *each = functions; each < functions + shown; each++) {

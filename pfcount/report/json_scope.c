@@ -28,6 +28,7 @@ static void put_counted(struct json_writer *json, struct arena *arena, const str
     json_put_text(json, "target", target_names[scope->target]);
     json_put_text(json, "levels", levels_letters(scope->levels));
     json_put_text(json, "cpus", scope->cpus.count > 0 ? cpu_list_text(arena, &scope->cpus) : NULL);
+    json_put_text(json, "cgroups", scope->cgroups);
     json_put_flag(json, "pinned", scope->pins_command);
     json_put_flag(json, "first_task_only", scope->first_task_only);
     put_triggers(json, &scope->triggers);

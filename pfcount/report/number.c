@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum {
     SIGNIFICANT_DIGITS = 5,
     MOST_DECIMALS = 12,
@@ -129,12 +131,35 @@ const char *number_change(struct arena *arena, long double fraction)
     return arena_printf(arena, "%s%s", fraction > 0 ? "+" : "", number_percent(arena, fraction));
 }
 
+/* Rounding must not make a fourth digit, as 999.7 would. */
+static const char *in_steps(struct arena *arena, long double value, long double step,
+                            const char *const *units)
+{
+    const char *const *unit = units;
+    for (; fabsl(value) >= 999.5L && unit[1]; unit++)
+        value /= step;
+    int decimals =
+        unit == units && value == roundl(value) ? 0 : decimals_for(value * 1.0005L, 3, 2);
+    return arena_printf(arena, "%.*Lf%s", decimals, value, *unit);
+}
+
 const char *number_duration(struct arena *arena, long double nanoseconds)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; fabsl(nanoseconds) >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-        nanoseconds /= 1000;
-    int decimals = unit == 0 ? 0 : decimals_for(nanoseconds, 3, 2);
-    return arena_printf(arena, "%.*Lf %s", decimals, nanoseconds, units[unit]);
+    static const char *const units[] = {" ns", " us", " ms", " s", NULL};
+    return in_steps(arena, roundl(nanoseconds), 1000, units);
+}
+
+const char *number_readable(struct arena *arena, long double value, const char *unit)
+{
+    static const char *const of_bytes[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", NULL};
+    static const char *const plain[] = {"", "k", "M", "G", "T", "P", "E", NULL};
+    if (!isfinite(value))
+        return "n/a";
+    if (text_equal(unit, "ns"))
+        return number_duration(arena, value);
+    if (text_equal(unit, "bytes"))
+        return in_steps(arena, value, 1024, of_bytes);
+    if ((value != 0 && fabsl(value) < 1) || fabsl(value) > 1e20L)
+        return arena_printf(arena, "%.3Lg", value);
+    return in_steps(arena, value, 1000, plain);
 }

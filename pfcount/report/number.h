@@ -21,3 +21,5 @@ const char *number_change(struct arena *arena, long double fraction);
 
 /* Nanoseconds, as "1.25 ms". */
 const char *number_duration(struct arena *arena, long double nanoseconds);
+/* In three digits, as "45.6k", "324 ms" or "8.20 MiB". `unit` may be NULL. */
+const char *number_readable(struct arena *arena, long double value, const char *unit);

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "pfcount/measure/level.h"
 #include "pfcount/plan/assign.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/json_scope.h"
@@ -17,7 +18,7 @@ enum {
 };
 
 /* An event in a set. */
-struct seat {
+struct plan_seat {
     const struct event *event;
     const struct plan_group *group;
     size_t group_number;
@@ -25,7 +26,7 @@ struct seat {
 };
 
 struct seats {
-    struct seat *items;
+    struct plan_seat *items;
     size_t count;
 };
 
@@ -37,7 +38,7 @@ static struct seats seats_of_set(struct arena *arena, const struct plan *plan, s
         const struct plan_group *group = &plan->groups[i];
         for (size_t j = 0; group_is_in_set(group, set) && j < group->members.count; j++) {
             *ARENA_PUSH(arena, seats.items, seats.count) =
-                (struct seat){group->members.items[j], group, i + 1, NO_COUNTER};
+                (struct plan_seat){group->members.items[j], group, i + 1, NO_COUNTER};
             event_refs_add(arena, &events, group->members.items[j]);
         }
     }
@@ -49,7 +50,7 @@ static struct seats seats_of_set(struct arena *arena, const struct plan *plan, s
     return seats;
 }
 
-static const char *box_list(struct arena *arena, const struct seat *seat)
+static const char *box_list(struct arena *arena, const struct plan_seat *seat)
 {
     struct strings boxes = {0};
     for (size_t box = 0; box < seat->event->encoding_count; box++)
@@ -88,7 +89,7 @@ static void print_summary(struct arena *arena, const struct live *live, FILE *ou
                 plan->witness ? escape_plain(arena, plan->witness->name) : "page-faults");
 }
 
-static void print_seat(struct arena *arena, const struct seat *seat, size_t width, FILE *out)
+static void print_seat(struct arena *arena, const struct plan_seat *seat, size_t width, FILE *out)
 {
     const struct event *event = seat->event;
     const struct encoding *encoding = &event->encodings[0];
@@ -117,8 +118,11 @@ static struct strings axes_of_rows(struct arena *arena, const struct job *job)
     struct strings names = {0};
     if (job->cases.count > 1)
         strings_add(arena, &names, axes[AXIS_CASE].name);
-    if (job->scope.target == TARGET_CPUS && !job->aggregates)
-        strings_add(arena, &names, axes[AXIS_CPU].name);
+    if (job->scope.cgroups && !job->aggregates)
+        strings_add(arena, &names, axes[AXIS_CGROUP].name);
+    if (job->scope.target == TARGET_CPUS && job->rows.kept & AXIS_BIT(AXIS_CPU))
+        strings_add(arena, &names,
+                    job->rows.level ? level_name(job->rows.level) : axes[AXIS_CPU].name);
     if (job->by_task)
         strings_add(arena, &names, job->rows.by_program ? "program" : axes[AXIS_TASK].name);
     if (job->scope.has_markers || job->scope.is_controlled)
@@ -185,7 +189,7 @@ void plan_print_text(const struct source *source, FILE *out)
     print_job(source->arena, source->job, out);
 }
 
-static void put_seat(struct json_writer *json, const struct seat *seat)
+static void put_seat(struct json_writer *json, const struct plan_seat *seat)
 {
     static const char *const sharings[] = {
         [SHARING_NONE] = NULL,   [SHARING_KERNEL] = "time", [SHARING_TIMER] = "time",

@@ -13,6 +13,8 @@ static const struct format_ops *const formats[] = {
     [FORMAT_JUNIT] = &junit_format,
     [FORMAT_BMF] = &bmf_format,
     [FORMAT_HTML] = &html_format,
+    [FORMAT_TABLE] = &table_format,
+    [FORMAT_PROMETHEUS] = &prometheus_format,
 };
 
 static bool is_left_out(const struct report *report, const struct row *row)

@@ -13,8 +13,10 @@ struct report {
     const struct history *history; /* If there is one, the result has only its notes. */
     bool terminal;                 /* The output is for a person: histograms are drawn. */
     bool colour;
-    bool continues;         /* It is appended to earlier output, so CSV needs no header. */
-    const char *first_line; /* Of the file that it is appended to, or NULL. */
+    size_t width, height;    /* That a table must fit; 0 for any. */
+    bool is_sorted, has_top; /* By the options of those names. */
+    bool continues;          /* It is appended to earlier output, so CSV needs no header. */
+    const char *first_line;  /* Of the file that it is appended to, or NULL. */
     /* Kept by the functions below; start at 0. */
     bool begun;
     size_t rows_printed;
@@ -23,6 +25,7 @@ struct report {
     size_t value_width;
     struct json_writer json;
     struct plots *intervals;
+    struct tableau *tableau;
 };
 
 /* The rows of one interval, after whatever must open the output. `out` is NULL for a format that

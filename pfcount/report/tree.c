@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "pfcount/measure/level.h"
 #include "pfcount/metric/topdown_words.h"
 
 enum {
@@ -126,8 +127,8 @@ static void add_scope(struct arena *arena, const struct result *result, const st
     } flags[] = {
         {scope->levels == (LEVEL_USER | LEVEL_KERNEL), "-u"},
         {scope->levels & LEVEL_KERNEL, "-k"},
-        {scope->target == TARGET_CPUS && scope->cpus.count == 0, "-a"},
-        {scope->target == TARGET_CPUS && !rows_have(&result->rows, AXIS_BIT(AXIS_CPU)),
+        {scope->target == TARGET_CPUS && scope->cpus.count == 0 && !scope->cgroups, "-a"},
+        {scope->target == TARGET_CPUS && !rows_have(&result->rows, INNER_AXES),
          "--aggregate-results"},
         {scope->pins_command, "--pin-command"},
         {scope->first_task_only, "--no-inherit"},
@@ -139,6 +140,10 @@ static void add_scope(struct arena *arena, const struct result *result, const st
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].is_on)
             strings_add(arena, words, flags[i].option);
+    if (result->rows.count > 0 && level_of_point(&result->rows.items->point))
+        strings_printf(arena, words, "--per-%s",
+                       level_name(level_of_point(&result->rows.items->point)));
+    add_pair(arena, words, "-G", scope->cgroups);
     add_pair(arena, words, "--pmu", result->model);
     add_pair(arena, words, "--cpu-list",
              scope->cpus.count > 0 ? cpu_list_text(arena, &scope->cpus) : NULL);

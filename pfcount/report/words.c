@@ -64,6 +64,12 @@ static void add_quality(struct arena *arena, const struct row *row, struct strin
         strings_printf(arena, remarks, "%s", row->reason);
 }
 
+static bool is_hard_to_read(const struct row *row)
+{
+    const char *unit = row->measure->unit;
+    return unit ? measure_is_time(row->measure) || text_equal(unit, "bytes") : row->value >= 1e5L;
+}
+
 void words_remarks(struct arena *arena, const struct report *report, const struct row *row,
                    struct strings *remarks)
 {
@@ -71,11 +77,13 @@ void words_remarks(struct arena *arena, const struct report *report, const struc
     if (has_value && row_tree(row))
         strings_printf(arena, remarks, "%% %s%s", tree_bar(arena, row, report->terminal),
                        row->is_bottleneck ? " <- bottleneck" : "");
-    else if (has_value && measure_is_time(row->measure) && report->terminal)
-        strings_printf(arena, remarks, "%s", number_duration(arena, row->value));
+    else if (has_value && report->terminal && is_hard_to_read(row))
+        strings_add(arena, remarks, number_readable(arena, row->value, row->measure->unit));
     else if (has_value && row->measure->unit &&
              (!measure_is_time(row->measure) || report->options->format != FORMAT_TEXT))
         strings_printf(arena, remarks, "%s", row->measure->unit);
+    if (row->measure->filter)
+        strings_printf(arena, remarks, "where %s", row->measure->filter);
     if (row->threshold == THRESHOLD_PASSED && !row->is_bottleneck)
         strings_printf(arena, remarks, "over its threshold");
     add_quality(arena, row, remarks);

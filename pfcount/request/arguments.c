@@ -5,8 +5,9 @@
 
 #include "base/text.h"
 #include "pfcount/request/abbreviations.h"
+#include "pfcount/request/habits.h"
 
-/* getopt_long gives a short option's letter, and this plus its id for a long one. */
+/* getopt_long gives a short option's letter, and this plus its index for a long one. */
 enum {
     LONG_OPTION = 256
 };
@@ -37,18 +38,15 @@ static bool unknown_long_option(struct argv_reader *reader, const char *word)
         return error_set(reader->error, "'--%s' is ambiguous: it may be --%s", name,
                          strings_join(reader->arena, matches, " or --"));
     error_set(reader->error, "unknown option '--%s'", name);
+    if (!habit_remedy(name, reader->error))
+        return false;
     return nearest.best[0] ? error_remedy(reader->error, "did you mean --%s?", nearest.best)
                            : error_remedy(reader->error, "see pfcount --help");
 }
 
-static enum option_id id_of(int code)
+static const struct option_info *option_of(int code)
 {
-    if (code >= LONG_OPTION)
-        return (enum option_id)(code - LONG_OPTION);
-    const struct option_info *option = options;
-    while (!strchr(option->letters, code))
-        option++;
-    return option->id;
+    return code >= LONG_OPTION ? &options[code - LONG_OPTION] : option_of_letter((char)code);
 }
 
 static bool bad_option(struct argv_reader *reader, int code, const char *word)
@@ -56,11 +54,14 @@ static bool bad_option(struct argv_reader *reader, int code, const char *word)
     if (code == ':')
         return error_set(reader->error, "%s needs an argument", word);
     if (optopt >= LONG_OPTION)
-        return error_set(reader->error, "--%s takes no argument", option_name(id_of(optopt)));
+        return error_set(reader->error, "--%s takes no argument", option_of(optopt)->name);
     if (optopt == 0)
         return unknown_long_option(reader, word);
     error_set(reader->error, "unknown option '-%c'", optopt);
-    return error_remedy(reader->error, "see pfcount --help");
+    const struct arguments *so_far = reader->arguments;
+    bool follows_info = so_far->count > 0 && so_far->items[so_far->count - 1].id == OPT_HOST_INFO;
+    return habit_remedy(follows_info ? "I" : (const char[]){(char)optopt, '\0'}, reader->error) &&
+           error_remedy(reader->error, "see pfcount --help");
 }
 
 static const struct option *getopt_tables(struct arena *arena, char *letters)
@@ -69,9 +70,12 @@ static const struct option *getopt_tables(struct arena *arena, char *letters)
     letters = stpcpy(letters, "+:");
     for (size_t i = 0; i < option_count; i++) {
         const struct option_info *option = &options[i];
-        bool optional = option_has_optional_argument(option->id);
+        bool optional = option->traits & MAY_OMIT_ARGUMENT;
         int has_arg = optional ? optional_argument : option->argument != NULL;
-        table[i] = (struct option){option->name, has_arg, NULL, LONG_OPTION + (int)option->id};
+        /* With one value, getopt_long takes what pfmon's names have in common for an abbreviation.
+         */
+        int value = option->traits & IS_PFMONS ? table[i - 1].val : LONG_OPTION + (int)i;
+        table[i] = (struct option){option->name, has_arg, NULL, value};
         for (const char *letter = option->letters; *letter; letter++) {
             *letters++ = *letter;
             letters = stpcpy(letters, optional ? "::" : has_arg ? ":" : "");
@@ -90,12 +94,15 @@ static bool take_word(struct argv_reader *reader, const char *word)
     return true;
 }
 
-static void take_option(struct argv_reader *reader, enum option_id id, const char *text)
+static void take_option(struct argv_reader *reader, const struct option_info *option,
+                        const char *text)
 {
+    enum option_id id = option->id;
     reader->takes_files |= id == OPT_REPORT || id == OPT_HISTORY;
     if (id == OPT_LIST || id == OPT_LONG_LIST)
         reader->takes_pattern = !text;
-    arguments_add(reader->arena, reader->arguments, (struct argument){id, .text = text});
+    arguments_add(reader->arena, reader->arguments,
+                  habit_translate(reader->arena, option, (struct argument){id, .text = text}));
 }
 
 static bool read_options(struct argv_reader *reader, int argc, char **argv)
@@ -112,7 +119,7 @@ static bool read_options(struct argv_reader *reader, int argc, char **argv)
         if (code == '?' || code == ':')
             return bad_option(reader, code, argv[optind - 1]);
         if (code != -1) {
-            take_option(reader, id_of(code), optarg);
+            take_option(reader, option_of(code), optarg);
             continue;
         }
         bool options_ended = strcmp(argv[optind - 1], "--") == 0;
@@ -132,6 +139,7 @@ bool arguments_read(struct arena *arena, int argc, char **argv, struct arguments
     *arguments = (struct arguments){0};
     if (!read_options(&(struct argv_reader){arena, arguments, .error = error}, argc, argv))
         return false;
+    arguments->has_dashes = strcmp(argv[optind - 1], "--") == 0;
     arguments->command = argv[optind] ? argv + optind : NULL;
     return true;
 }

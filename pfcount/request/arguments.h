@@ -16,6 +16,7 @@ struct arguments {
     struct argument *items;
     size_t count;
     struct strings operands; /* The files of --report or --history, or the pattern of -l. */
+    bool has_dashes;         /* Before the command. */
     char **command;          /* The words that are left, or NULL. */
 };
 

@@ -207,7 +207,8 @@ bool cases_check_use(const struct arguments *arguments, struct commands cases, s
 
 bool cases_check_names(struct numbering *seen, struct commands cases, struct error *error)
 {
-    for (const struct command *each = cases.items; each < cases.items + cases.count; each++) {
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct command *each = &cases.items[i];
         size_t known = seen->count;
         if (!each->name || (each->name[0] && numbering_add(seen, key_of_text(each->name)) == known))
             continue;

@@ -8,6 +8,7 @@
 #include "pfcount/job/choice.h"
 #include "pfcount/metric/metric_file.h"
 #include "pfcount/request/cases.h"
+#include "pfcount/request/habits.h"
 #include "pfcount/request/refusals.h"
 #include "pfcount/request/settle.h"
 #include "pfcount/request/suite.h"
@@ -82,8 +83,8 @@ static bool take_cases(struct intake *intake, struct request *request, const str
 /* A result has one formula for each name. */
 static bool check_metrics(struct intake *intake, const struct metrics *metrics)
 {
-    for (const struct metric *each = metrics->items; each < metrics->items + metrics->count;
-         each++) {
+    for (size_t i = 0; i < metrics->count; i++) {
+        const struct metric *each = &metrics->items[i];
         const struct metric *known = metrics_find(&intake->metrics, each->name);
         if (known && !text_equal(known->formula, each->formula)) {
             error_set(intake->error, "an earlier case has another formula for %s", each->name);
@@ -177,12 +178,13 @@ static bool check_choice(const struct intake *intake, const struct job *job)
                         command_name(intake->arena, intake->all.items));
 }
 
-bool intake_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error)
+static bool take_job(struct arena *arena, int argc, char **argv, struct job *job,
+                     struct strings *hints, struct error *error)
 {
     struct arguments typed;
     struct request request;
     if (!arguments_read(arena, argc, argv, &typed, error) ||
-        !request_make(arena, &typed, &request, error))
+        !habits_check(arena, &typed, hints, error) || !request_make(arena, &typed, &request, error))
         return false;
     if (request.given[OPT_HELP] || request.given[OPT_VERSION]) {
         *job = (struct job){.mode = request.given[OPT_VERSION] ? MODE_VERSION : MODE_HELP};
@@ -196,4 +198,12 @@ bool intake_job(struct arena *arena, int argc, char **argv, struct job *job, str
     job->parts = intake.parts;
     job->part_count = intake.part_count;
     return is_taken && check_choice(&intake, job);
+}
+
+bool intake_job(struct arena *arena, int argc, char **argv, struct job *job, struct error *error)
+{
+    struct strings hints = {0};
+    bool is_taken = take_job(arena, argc, argv, job, &hints, error);
+    job->hints = hints;
+    return is_taken;
 }

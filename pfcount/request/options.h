@@ -1,11 +1,15 @@
-/* The table of options, from which both the parser and --help are made. */
+/* The table of options, from which the parser, --help and the shells' completion are made. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/arena.h"
+
 enum option_id {
     OPT_EVENTS,
+    OPT_FILTER,
+    OPT_DETAILED,
     OPT_USER_LEVEL,
     OPT_KERNEL_LEVEL,
     OPT_PRIV_LEVELS,
@@ -19,8 +23,15 @@ enum option_id {
     OPT_SWITCH_TIMEOUT,
     OPT_SHELL,
     OPT_ATTACH,
+    OPT_TID,
     OPT_SYSTEM_WIDE,
     OPT_CPU_LIST,
+    OPT_CGROUP,
+    OPT_PER_CPU,
+    OPT_PER_CORE,
+    OPT_PER_DIE,
+    OPT_PER_SOCKET,
+    OPT_PER_NODE,
     OPT_PIN_COMMAND,
     OPT_PER_TASK,
     OPT_AGGREGATE,
@@ -79,6 +90,9 @@ enum option_id {
     OPT_APPEND,
     OPT_FORMAT,
     OPT_SEPARATOR,
+    OPT_SORT,
+    OPT_TOP,
+    OPT_HIDE_ZERO,
     OPT_US_FORMAT,
     OPT_EU_FORMAT,
     OPT_HEX_FORMAT,
@@ -91,18 +105,30 @@ enum option_id {
     OPTION_IDS,
 };
 
+enum option_trait {
+    MAY_OMIT_ARGUMENT = 1 << 0,
+    TAKES_FILE = 1 << 1,
+    IS_PFMONS = 1 << 2, /* Another name for the first option that has its id. */
+    IS_PERFS = 1 << 3,  /* Likewise. */
+    IS_IN_MS = 1 << 4,  /* Where that takes seconds. */
+};
+
 /* The names are in the table itself: the linker would scatter them over many pages. */
 struct option_info {
     char name[28];
     enum option_id id;
     char letters[4];      /* Its short forms. */
     const char *argument; /* NULL for none; in brackets if it is optional. */
-    const char *help;     /* NULL for another name of the option above. */
-    const char *heading;  /* Of the part of --help that starts here. */
+    const char *help;     /* May be NULL for another name. */
+    unsigned traits;
 };
 
 extern const struct option_info options[];
 extern const size_t option_count;
 
-bool option_has_optional_argument(enum option_id id);
+/* The words that its argument may be, ending with NULL; or NULL. */
+const char *const *option_choices(enum option_id id);
+const char *option_help(struct arena *arena, const struct option_info *option);
 const char *option_name(enum option_id id);
+/* NULL if there is none. */
+const struct option_info *option_of_letter(char letter);

@@ -7,7 +7,10 @@
 #define OPTIONS(...) ((const enum option_id[]){__VA_ARGS__, NO_OPTION})
 #define LOOKUPS OPT_EVENT_INFO, OPT_LIST, OPT_LONG_LIST, OPT_HOST_INFO, OPT_SELF_TEST, OPT_IMPORT
 #define FILE_SOURCES OPT_REPLAY, OPT_TRACE, OPT_REPORT, OPT_HISTORY
-#define CPUS OPT_SYSTEM_WIDE, OPT_CPU_LIST
+#define CPU_CHOICES OPT_SYSTEM_WIDE, OPT_CPU_LIST, OPT_CGROUP, OPT_PER_CPU
+#define SUMS OPT_PER_CORE, OPT_PER_DIE, OPT_PER_SOCKET, OPT_PER_NODE
+#define CPUS CPU_CHOICES, SUMS
+#define RUNNING_TASKS OPT_ATTACH, OPT_TID
 #define CODE_TRIGGERS OPT_CODE_START, OPT_CODE_STOP, OPT_CODE_REPEAT
 #define DATA_TRIGGERS OPT_DATA_START, OPT_DATA_STOP
 #define TRIGGERS CODE_TRIGGERS, DATA_TRIGGERS
@@ -23,17 +26,19 @@ static const struct {
     const char *instead_of_simulating;
     const char *instead_of_reading;
 } demands[] = {
-    {CAN_CHOOSE_EVENTS, OPTIONS(OPT_EVENTS, OPT_USER_LEVEL, OPT_KERNEL_LEVEL), NULL,
+    {CAN_CHOOSE_EVENTS, OPTIONS(OPT_EVENTS, OPT_DETAILED, OPT_USER_LEVEL, OPT_KERNEL_LEVEL), NULL,
      "choose the events and levels when you count; -m computes from those that were saved"},
     {CAN_GO_TOP_DOWN, OPTIONS(OPT_TOPDOWN),
      "a simulator has no pipeline; count live, or use --by-function",
      "it needs a live count or --replay; a saved tree is printed without asking"},
+    {CAN_FILTER, OPTIONS(OPT_FILTER), "a simulation has no tracepoints; count them live", NULL},
     {CAN_PLAN, OPTIONS(OPT_CHECK_EVENTS, OPT_SPLIT, OPT_SWITCH_TIMEOUT),
      "a simulator counts all its events at once; use -v to see them",
      "a file has no counters to share out; use -v to see its events"},
-    {CAN_COUNT_CPUS, OPTIONS(CPUS, OPT_PIN_COMMAND),
+    {CAN_COUNT_CPUS, OPTIONS(CPU_CHOICES, OPT_PIN_COMMAND),
      "count the CPUs live, or simulate just the command", NULL},
-    {CAN_ATTACH, OPTIONS(OPT_ATTACH),
+    {CAN_SUM_CPUS, OPTIONS(SUMS), "count the CPUs live", "it needs a live count, or --report"},
+    {CAN_ATTACH, OPTIONS(RUNNING_TASKS),
      "attach live, or simulate the command that starts the process", NULL},
     {CAN_TELL_TASKS_APART, OPTIONS(OPT_PER_TASK), NULL, NULL},
     {CAN_LEAVE_OUT_TASKS, OPTIONS(OPT_NO_INHERIT), "use --per-task, and take the first row", NULL},
@@ -67,9 +72,16 @@ static const struct rule exclusions[] = {
     {OPTIONS(OPT_SIMULATE), OPTIONS(OPT_RECONCILE), "use --reconcile alone, which simulates too"},
     {OPTIONS(OPT_RECONCILE), OPTIONS(OPT_BASELINE, OPT_MAX_INCREASE),
      "use --simulate to hold a simulation against a baseline"},
-    {OPTIONS(CPUS), OPTIONS(OPT_ATTACH, OPT_PER_TASK, OPT_NO_INHERIT),
+    {OPTIONS(CPUS), OPTIONS(RUNNING_TASKS, OPT_PER_TASK, OPT_NO_INHERIT),
      "a CPU's count has every task in it; count tasks with a command or -p, and place them with "
      "taskset"},
+    {OPTIONS(SUMS, OPT_PER_CPU), OPTIONS(SUMS, OPT_PER_CPU, OPT_AGGREGATE),
+     "save the CPUs with -A --format json, and give each sum to --report"},
+    {OPTIONS(OPT_TID), OPTIONS(OPT_ATTACH),
+     "name every thread with --tid, or use -p with --per-task"},
+    {OPTIONS(OPT_FILTER), OPTIONS(OPT_REGIONS),
+     "markers open their own counters; use --control, and send begin NAME"},
+    {OPTIONS(OPT_HISTORY), OPTIONS(OPT_SORT, OPT_TOP, OPT_HIDE_ZERO), "pick its cases with --only"},
     {OPTIONS(OPT_FUNCTION), OPTIONS(TRIGGERS),
      "use --function alone for every call, or the triggers alone for one stretch"},
     {OPTIONS(OPT_CODE_START), OPTIONS(OPT_DATA_START), "use one of the two as the start"},
@@ -81,11 +93,11 @@ static const struct rule exclusions[] = {
     {OPTIONS(OPT_FUNCTION, TRIGGERS), OPTIONS(OPT_START_DELAY),
      "use --trigger-code-start-address alone to start late, or --print-interval to see the "
      "start-up apart"},
-    {OPTIONS(OPT_FUNCTION_CHILDREN), OPTIONS(OPT_NO_INHERIT),
+    {OPTIONS(OPT_FUNCTION_CHILDREN), OPTIONS(OPT_NO_INHERIT, OPT_TID),
      "use --function alone to leave the children out"},
     {OPTIONS(OPT_REGIONS, OPT_CONTROL), OPTIONS(OPT_CONTROL, OPT_FUNCTION, TRIGGERS),
      "use one way of choosing the part; markers and begin NAME both give regions"},
-    {OPTIONS(OPT_REGIONS), OPTIONS(CPUS, OPT_ATTACH, OPT_PRINT_INTERVAL),
+    {OPTIONS(OPT_REGIONS), OPTIONS(CPUS, RUNNING_TASKS, OPT_PRINT_INTERVAL),
      "markers count their own threads, in a command that pfcount starts; use --control, and send "
      "begin NAME"},
     {OPTIONS(OPT_REGIONS), OPTIONS(OPT_NO_INHERIT, EXEC_PATTERNS),
@@ -108,7 +120,7 @@ static const struct rule exclusions[] = {
 /* An option of `subjects` needs one of `others`, and the error names the first of them. */
 static const struct rule needs[] = {
     {OPTIONS(OPT_PRIV_LEVELS), OPTIONS(OPT_EVENTS), "-u and -k set the level of all events"},
-    {OPTIONS(OPT_PIN_COMMAND), OPTIONS(OPT_CPU_LIST, OPT_SYSTEM_WIDE),
+    {OPTIONS(OPT_PIN_COMMAND), OPTIONS(OPT_CPU_LIST, CPUS),
      "to pin a command and count only its tasks, run pfcount under taskset"},
     {OPTIONS(OPT_START_DISABLED), OPTIONS(OPT_CONTROL),
      "nothing else can enable the counters; to start late, use --trigger-start-delay"},
@@ -193,8 +205,9 @@ static bool check_needs(const bool *given, struct error *error)
 static bool check_abilities(const bool *given, const struct job *job, struct error *error)
 {
     enum option_id source = any_of(given, OPTIONS(FILE_SOURCES, OPT_SIMULATE, OPT_RECONCILE));
-    unsigned abilities =
-        source == OPT_REPORT || source == OPT_HISTORY ? 0 : source_of_kind(job->source)->abilities;
+    unsigned abilities = source == OPT_REPORT    ? CAN_SUM_CPUS
+                         : source == OPT_HISTORY ? 0
+                                                 : source_of_kind(job->source)->abilities;
     for (size_t i = 0; i < COUNT_OF(demands); i++) {
         enum option_id option = any_of(given, demands[i].options);
         if (option == NO_OPTION || abilities & demands[i].ability)
@@ -300,9 +313,9 @@ static bool check_format(const struct job *job, const struct output_spec *spec, 
                   format_names[spec->format]);
         return error_remedy(error, "append json, and write the other with --export");
     }
-    bool is_of_one_result = spec->format > FORMAT_MARKDOWN && spec->format != FORMAT_HTML;
+    bool is_of_one_result = spec->format > FORMAT_TABLE && spec->format != FORMAT_HTML;
     return job->mode != MODE_HISTORY || !is_of_one_result ||
-           refuse("--history prints only text, csv, json, jsonl, markdown or html",
+           refuse("--history prints only text, table, csv, json, jsonl, markdown or html",
                   "use --report on one result", error);
 }
 

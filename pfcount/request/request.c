@@ -1,5 +1,6 @@
 #include "pfcount/request/request.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -40,10 +41,24 @@ static bool set_levels(struct parser *parser, const char *text)
     return true;
 }
 
+/* Several hold together, as in perf. */
+static bool add_filter(struct parser *parser, const char *text)
+{
+    const struct event_specs *events = &parser->job->selection.events;
+    if (events->count == 0) {
+        error_set(parser->error, "no event comes before it");
+        return error_remedy(parser->error,
+                            "write it like -e syscalls:sys_enter_write --filter 'fd == 1'");
+    }
+    const char **filter = &events->items[events->count - 1].filter;
+    *filter = *filter ? arena_printf(parser->arena, "(%s) && (%s)", *filter, text) : text;
+    return strlen(*filter) <= MAX_EVENT_NAME ||
+           error_set(parser->error, "it is longer than %d bytes", MAX_EVENT_NAME);
+}
+
 static bool set_split(struct parser *parser, const char *text)
 {
-    static const char *const words[] = {"time", "runs", "boxes", NULL};
-    int choice = value_choice(text, words, parser->error);
+    int choice = value_choice(text, option_choices(OPT_SPLIT), parser->error);
     parser->job->split.by = (enum split)choice;
     return choice >= 0;
 }
@@ -91,8 +106,7 @@ static bool set_repeat(struct parser *parser, const char *text)
 
 static bool set_discarding(struct parser *parser, const char *text)
 {
-    static const char *const words[] = {"null", "pipe", NULL};
-    int choice = value_choice(text, words, parser->error);
+    int choice = value_choice(text, option_choices(OPT_NO_OUTPUT), parser->error);
     parser->job->schedule.output = choice == 1 ? OUTPUT_TO_PIPE : OUTPUT_TO_NULL;
     return choice >= 0;
 }
@@ -103,6 +117,7 @@ static struct strings *list_field(struct request *request, enum option_id id)
     struct strings *const fields[OPTION_IDS] = {
         [OPT_METRICS] = &request->metric_lists,
         [OPT_METRIC_FILE] = &request->draft.selection.metric_files,
+        [OPT_CGROUP] = &request->draft.cgroups,
         [OPT_NAME] = &request->names,
         [OPT_SETUP] = &request->setups,
         [OPT_PREPARE] = &request->prepares,
@@ -134,6 +149,7 @@ static const char **text_field(struct request *request, enum option_id id)
         [OPT_REPLAY] = &job->input.path,
         [OPT_TRACE] = &job->input.path,
         [OPT_SUITE] = &job->suite,
+        [OPT_SORT] = &job->trimming.key,
         [OPT_ONLY] = &job->only,
         [OPT_BASELINE] = &job->baseline,
         [OPT_EVENT_INFO] = &job->pattern,
@@ -192,6 +208,8 @@ static bool take_number(struct parser *parser, enum option_id id, const char *te
         return value_number(text, 1, 64, &job->input.counter_width, error);
     case OPT_WARMUP:
         return value_number(text, 0, MAX_RUNS, &job->schedule.warmup, error);
+    case OPT_TOP:
+        return value_number(text, 1, INT_MAX, &job->trimming.top, error);
     case OPT_JOBS:
         return value_number(text, 1, MAX_WORKERS, &job->workers, error);
     default:
@@ -208,6 +226,8 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
         return add_events(parser, text);
     case OPT_PRIV_LEVELS:
         return set_levels(parser, text);
+    case OPT_FILTER:
+        return add_filter(parser, text);
     case OPT_SHELL:
         add_command(parser, shell_command(parser->arena, text));
         return true;
@@ -225,6 +245,7 @@ static bool take_argument(struct parser *parser, enum option_id id, const char *
     case OPT_SEPARATOR:
         return set_separator(parser, text);
     case OPT_ATTACH:
+    case OPT_TID:
         return value_pids(parser->arena, text, &job->pids, error);
     case OPT_CPU_LIST:
         return cpu_list_parse(parser->arena, text, &job->scope.cpus, error);
@@ -256,6 +277,7 @@ static bool take_option(struct parser *parser, enum option_id id, const char *te
         parser->job->output.counter_format = id == OPT_US_FORMAT   ? COUNTER_US
                                              : id == OPT_EU_FORMAT ? COUNTER_EU
                                                                    : COUNTER_HEX;
+    parser->job->selection.detail += id == OPT_DETAILED;
     parser->request->given[id] = true;
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "libevents/event.h"
+#include "pfcount/measure/level.h"
 #include "pfcount/metric/catalogue.h"
 #include "pfcount/metric/topdown.h"
 #include "pfcount/request/values.h"
@@ -50,17 +51,29 @@ static void settle_schedule(const struct request *request, struct schedule *sche
         schedule->budget = request->repeats_as_needed ? USUAL_BUDGET : 0;
 }
 
+static axis_set level_asked(const bool *given)
+{
+    return given[OPT_PER_CORE]     ? LEVEL_OF_CORES
+           : given[OPT_PER_DIE]    ? LEVEL_OF_DIES
+           : given[OPT_PER_SOCKET] ? LEVEL_OF_SOCKETS
+           : given[OPT_PER_NODE]   ? LEVEL_OF_NODES
+                                   : 0;
+}
+
 static void settle_scope(const bool *given, struct job *job)
 {
     struct scope *scope = &job->scope;
-    scope->target = job->input.path                                 ? TARGET_FILE
-                    : given[OPT_SYSTEM_WIDE] || given[OPT_CPU_LIST] ? TARGET_CPUS
-                    : given[OPT_ATTACH]                             ? TARGET_PROCESSES
-                                                                    : TARGET_COMMAND;
+    bool counts_cpus = given[OPT_SYSTEM_WIDE] || given[OPT_CPU_LIST] || given[OPT_CGROUP] ||
+                       given[OPT_PER_CPU] || level_asked(given);
+    job->names_threads = given[OPT_TID];
+    scope->target = job->input.path       ? TARGET_FILE
+                    : counts_cpus         ? TARGET_CPUS
+                    : job->pids.count > 0 ? TARGET_PROCESSES
+                                          : TARGET_COMMAND;
     scope->levels =
         (given[OPT_USER_LEVEL] ? LEVEL_USER : 0U) | (given[OPT_KERNEL_LEVEL] ? LEVEL_KERNEL : 0U);
     scope->pins_command = given[OPT_PIN_COMMAND];
-    scope->first_task_only = given[OPT_NO_INHERIT];
+    scope->first_task_only = given[OPT_NO_INHERIT] || given[OPT_TID];
     scope->triggers.repeat = given[OPT_CODE_REPEAT];
     scope->triggers.counts_children = given[OPT_FUNCTION_CHILDREN];
     scope->triggers.start_is_data = given[OPT_DATA_START];
@@ -76,6 +89,11 @@ static void settle_rows(const bool *given, struct job *job)
     job->by_task = given[OPT_PER_TASK] && !job->aggregates;
     job->by_function = given[OPT_BY_FUNCTION] || job_writes(job, FORMAT_CALLGRIND);
     job->rows.kept = job->aggregates ? ALL_AXES & ~SUMMED_AXES : ALL_AXES;
+    job->rows.level = level_asked(given);
+    if (given[OPT_CGROUP] && !given[OPT_PER_CPU])
+        job->rows.kept &= ~AXIS_BIT(AXIS_CPU);
+    job->trimming.sorts = given[OPT_SORT] || given[OPT_TOP];
+    job->trimming.hides_zero = given[OPT_HIDE_ZERO];
     /* Each run has other pids. */
     job->rows.by_program = job->by_task && job->scope.target == TARGET_COMMAND &&
                            (job->schedule.repeat > 1 || job->cases.count > 1 ||
@@ -155,6 +173,8 @@ void settle_options(const struct request *request, struct job *job)
 bool settle_selection(struct arena *arena, const struct request *request, struct job *job,
                       struct error *error)
 {
+    if (job->cgroups.count > 0)
+        job->scope.cgroups = strings_join(arena, job->cgroups, ",");
     return settle_levels(request, job, error) && settle_model(arena, request, job, error) &&
            settle_metrics(arena, request, job, error);
 }

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/sections.h"
 #include "base/text.h"
+#include "pfcount/request/habits.h"
 
 enum key_rule {
     KEY_OF_CASE = 1 << 0, /* Otherwise it is for the whole suite. */
@@ -16,6 +17,9 @@ enum key_rule {
 
 static const unsigned char key_rules[OPTION_IDS] = {
     [OPT_EVENTS] = KEY_OF_CASE | KEY_REPEATS,
+    [OPT_FILTER] = KEY_OF_CASE | KEY_REPEATS,
+    [OPT_DETAILED] = KEY_OF_CASE | KEY_REPEATS,
+    [OPT_CGROUP] = KEY_REPEATS,
     [OPT_PRIV_LEVELS] = KEY_OF_CASE | KEY_REPEATS,
     [OPT_METRICS] = KEY_OF_CASE | KEY_REPEATS,
     [OPT_METRIC_FILE] = KEY_OF_CASE | KEY_REPEATS,
@@ -134,7 +138,7 @@ static bool check_place(const struct suite *suite, const struct arguments *so_fa
 static bool read_value(const struct option_info *option, char *value, struct argument *argument,
                        struct error *error)
 {
-    bool is_optional = option_has_optional_argument(option->id);
+    bool is_optional = option->traits & MAY_OMIT_ARGUMENT;
     bool is_on = true;
     if (!value)
         return !option->argument || is_optional || error_set(error, "it needs = and a value");
@@ -171,6 +175,7 @@ static bool read_line(void *context, struct section_line line, struct error *err
         argument.id = option->id;
         if (!read_value(option, line.value, &argument, error))
             return error_context(error, "%s", key);
+        argument = habit_translate(reader->arena, option, argument);
     }
     arguments_add(reader->arena, arguments, argument);
     return true;
@@ -192,7 +197,7 @@ bool suite_parse(struct arena *arena, const char *label, char *text, size_t size
 /* Some options are ways to say one thing, or go with another. */
 static bool replaces(struct argument above, struct argument below)
 {
-    if ((above.id == OPT_EVENTS && below.id == OPT_PRIV_LEVELS) ||
+    if ((above.id == OPT_EVENTS && (below.id == OPT_PRIV_LEVELS || below.id == OPT_FILTER)) ||
         (above.id == OPT_FORMAT && below.id == OPT_SEPARATOR) ||
         (above.id == OPT_SEPARATOR && below.id == OPT_FORMAT) ||
         (above.id == OPT_REPEAT && below.id == OPT_TIME_BUDGET && !text_same(above.text, "auto")))

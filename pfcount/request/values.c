@@ -33,12 +33,15 @@ bool value_duration(const char *text, uint64_t unit, bool may_be_zero, uint64_t 
                     struct error *error)
 {
     double value = 0;
-    bool is_number = read_fraction(text, unit == NS_PER_MS ? "ms" : "s", &value);
-    value = value * (double)unit + 0.5;
-    if (!is_number || value > (double)LONGEST_DURATION || (value < 1 && !may_be_zero)) {
+    uint64_t given = read_fraction(text, "", &value)     ? unit
+                     : read_fraction(text, "ms", &value) ? NS_PER_MS
+                     : read_fraction(text, "s", &value)  ? NS_PER_SECOND
+                                                         : 0;
+    value = value * (double)given + 0.5;
+    if (given == 0 || value > (double)LONGEST_DURATION || (value < 1 && !may_be_zero)) {
         error_set(error, "'%s' is not a positive number of %s", text,
                   unit == NS_PER_MS ? "milliseconds" : "seconds");
-        return error_remedy(error, "write it like 2 or 0.5");
+        return error_remedy(error, "write it like 2, 0.5, 500ms or 2s");
     }
     *duration = (uint64_t)value;
     return true;

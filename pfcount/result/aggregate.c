@@ -19,20 +19,32 @@ struct row_groups {
     size_t count;
 };
 
-static struct row_groups group_by(struct arena *arena, const struct atlas *atlas,
+static const char *cgroup_of(const struct result *result, const struct row *row)
+{
+    uint32_t cgroup = row->point.at[AXIS_CGROUP];
+    return cgroup ? atlas_label(result->atlas, cgroup)->text : NULL;
+}
+
+static struct row_groups group_by(struct arena *arena, const struct result *result,
                                   const struct rows *rows, struct projection projection)
 {
     struct numbering keys = {.arena = arena};
+    struct numbering cgroups = {.arena = arena};
     struct row_groups groups = {0};
+    for (size_t i = 0; !(projection.kept & AXIS_BIT(AXIS_CGROUP)) && i < rows->count; i++)
+        if (cgroup_of(result, &rows->items[i]))
+            numbering_add(&cgroups, key_of_text(cgroup_of(result, &rows->items[i])));
     for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
         /* The intervals of two origins began and ended at different moments. */
-        if (row_is_interval(row) && point_has(&row->point, ORIGIN_AXES & ~projection.kept))
+        if (row_is_interval(row) && (result->has_trimmed_intervals ||
+                                     point_has(&row->point, ORIGIN_AXES & ~projection.kept)))
             continue;
-        /* The functions are in their total already. */
-        if (point_has(&row->point, AXIS_BIT(AXIS_FUNCTION) & ~projection.kept))
+        /* The functions are in their total already, and so is a cgroup in the one above. */
+        if (point_has(&row->point, AXIS_BIT(AXIS_FUNCTION) & ~projection.kept) ||
+            (cgroup_of(result, row) && cgroup_is_inside(cgroup_of(result, row), &cgroups)))
             continue;
         struct row_key key = {(uint32_t)row->measure->index,
-                              point_project(atlas, &row->point, projection)};
+                              result_project(result, row->measure, &row->point, projection)};
         size_t number = numbering_add(&keys, KEY_OF(key));
         if (number >= groups.count)
             ARENA_PUSH(arena, groups.items, groups.count)->point = key.point;
@@ -107,12 +119,12 @@ static size_t rows_needed_for(const struct row_group *group, struct origins orig
            (point_has(&group->point, NESTED_AXES) ? group->count : origins.present);
 }
 
-static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
+static struct rows sum_events(struct arena *arena, const struct result *result,
                               const struct rows *rows, struct projection projection,
                               struct origins origins)
 {
     struct arena scratch = {0};
-    struct row_groups groups = group_by(&scratch, atlas, rows, projection);
+    struct row_groups groups = group_by(&scratch, result, rows, projection);
     struct rows sums = {0};
     for (size_t i = 0; i < groups.count; i++) {
         const struct row *first = groups.items[i].rows[0];
@@ -128,8 +140,7 @@ static struct rows sum_events(struct arena *arena, const struct atlas *atlas,
 struct rows aggregate_rows(struct arena *arena, const struct result *result,
                            struct projection projection)
 {
-    struct rows sums =
-        sum_events(arena, result->atlas, &result->rows, projection, (struct origins){0});
+    struct rows sums = sum_events(arena, result, &result->rows, projection, (struct origins){0});
     return derive_metrics(arena, result, &sums);
 }
 
@@ -176,7 +187,7 @@ struct rows aggregate_places(struct arena *arena, const struct result *result)
         notes_add(result->notes, "the sums leave out the intervals, since each rank has its own "
                                  "clock; without --aggregate-results they are kept");
     struct rows sums = sum_events(
-        arena, result->atlas, &parts, (struct projection){.kept = ALL_AXES & ~SUMMED_AXES},
+        arena, result, &parts, (struct projection){.kept = ALL_AXES & ~SUMMED_AXES},
         (struct origins){count_groups(result, &parts, ORIGIN_AXES), count_missing_origins(result)});
     return derive_metrics(arena, result, &sums);
 }
@@ -203,7 +214,7 @@ static void add_balance(struct result *result, const struct row_group *group, si
     long double mean = total / (is_idle_somewhere ? count + (origins - group->count) : count);
     long double min = is_idle_somewhere ? 0 : least->value;
     *ARENA_PUSH(result->arena, result->balances, result->balance_count) = (struct balance){
-        .event = least->measure->label,
+        .event = measure_title(result->arena, least->measure),
         .region = point_text(result->arena, result->atlas, &least->point, NESTED_AXES),
         .case_index = row_case(least),
         .min = min,
@@ -221,9 +232,8 @@ void aggregate_balances(struct result *result)
 {
     struct arena scratch = {0};
     struct rows parts = by_origin(&scratch, result);
-    struct row_groups groups =
-        group_by(&scratch, result->atlas, &parts,
-                 (struct projection){.kept = AXIS_BIT(AXIS_CASE) | NESTED_AXES});
+    struct row_groups groups = group_by(
+        &scratch, result, &parts, (struct projection){.kept = AXIS_BIT(AXIS_CASE) | NESTED_AXES});
     size_t origins = count_groups(result, &parts, ORIGIN_AXES);
     for (size_t i = 0; i < groups.count; i++)
         add_balance(result, &groups.items[i], origins);

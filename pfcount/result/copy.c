@@ -21,6 +21,10 @@ void copy_origin(struct result *result, const struct result *from)
     result->simulator = simulator_copy(arena, &from->simulator);
     result->date = from->date;
     result->tags = pairs_copy(arena, from->tags);
+    result->topology = (struct topology){0};
+    for (size_t i = 0; i < from->topology.count; i++)
+        *ARENA_PUSH(arena, result->topology.seats, result->topology.count) =
+            from->topology.seats[i];
     result->hides_functions = from->hides_functions;
     *host = from->host;
     const char **const texts[] = {&result->source, &result->model,   &result->suite,

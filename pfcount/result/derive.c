@@ -133,9 +133,10 @@ static void mark_vendors(const struct deriver *deriver, const struct derivation 
                          const struct row *first, struct row *row)
 {
     const struct metric *metric = derivation->metric;
-    const char *doubt = metric->is_of_machine && row->point.at[AXIS_CPU]
-                            ? "its formula is for the whole machine; use --aggregate-results"
-                            : metric->doubt;
+    const char *doubt =
+        metric->is_of_machine && point_has(&row->point, MACHINE_AXES | AXIS_BIT(AXIS_CGROUP))
+            ? "its formula is for the whole machine; use --aggregate-results"
+            : metric->doubt;
     if (doubt && row->quality < QUALITY_APPROXIMATE) {
         row->quality = QUALITY_APPROXIMATE;
         row->reason = doubt;
@@ -158,6 +159,7 @@ static void add_metric_row(struct deriver *deriver, struct derivation *derivatio
     const struct metric *metric = derivation->metric;
     struct row *row = rows_add(deriver->arena, &deriver->output, derivation->measure, first->point);
     row->time = first->time;
+    row->length = first->length;
     row->run_count = 1;
     for (size_t i = 0; i < metric->inputs.count; i++)
         if (derivation->rows[i])

@@ -86,6 +86,14 @@ static void merge_host(struct result *result, const struct host *host)
     }
 }
 
+/* Machines that differ have none in common. */
+static void merge_topology(struct topology *common, const struct topology *own)
+{
+    if (common->count != own->count ||
+        (own->count > 0 && memcmp(common->seats, own->seats, own->count * sizeof *own->seats) != 0))
+        *common = (struct topology){0};
+}
+
 /* The job takes as long as its slowest rank, and fails if any rank does. */
 static void merge_case(struct case_result *sum, const struct case_result *part)
 {
@@ -186,6 +194,8 @@ bool merger_add(struct merger *merger, const char *label, const struct result *p
     for (size_t i = 0; merger->count > 0 && i < part->case_count; i++)
         merge_case(&result->cases[i], &part->cases[i]);
     merge_host(result, &part->host);
+    merge_topology(&result->topology, &part->topology);
+    result->has_trimmed_intervals |= part->has_trimmed_intervals;
     keep_rows(merger, label, part, partners);
     notes_append(result->notes, part->notes);
     merge_endings(result, label, part);

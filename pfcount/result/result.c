@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "pfcount/measure/level.h"
 
 struct result *result_new(struct arena *arena, struct atlas *atlas)
 {
@@ -96,6 +97,13 @@ const struct scope *result_case_scope(const struct result *result, size_t case_i
 {
     bool has_own = case_index < result->case_count && result->cases[case_index].scope;
     return has_own ? result->cases[case_index].scope : &result->scope;
+}
+
+struct point result_project(const struct result *result, const struct measure *measure,
+                            const struct point *point, struct projection projection)
+{
+    struct point raised = level_raise(&result->topology, *point, measure->extent, projection.level);
+    return point_project(result->atlas, &raised, projection);
 }
 
 const char *result_place(struct arena *arena, const struct result *result, const struct row *row)

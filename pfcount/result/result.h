@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/notes.h"
+#include "base/topology.h"
 #include "pfcount/job/job.h"
 #include "pfcount/measure/outcome.h"
 #include "pfcount/measure/simulator.h"
@@ -153,6 +154,8 @@ struct result {
     struct simulator simulator;
     int64_t date; /* When it began, in seconds since 1970; 0 if that is not known. */
     struct host host;
+    struct topology topology; /* Where whole CPUs were counted; otherwise it may be empty. */
+    uint64_t elapsed;         /* The wall time of all counted runs; not saved. */
     struct pairs tags;
     const char *suite; /* Its file, or NULL. */
     /* Where nothing was launched there is none, and the rows are those of case 0. */
@@ -162,7 +165,9 @@ struct result {
     size_t ending_count;
     struct measures measures;
     struct rows rows;
-    bool hides_functions; /* Their rows are kept only to tell which moved. */
+    struct rows left_out; /* By --top or --hide-zero. They are saved, and read as any others. */
+    bool has_trimmed_intervals; /* --top has left rows out of them for good. */
+    bool hides_functions;       /* Their rows are kept only to tell which moved. */
 
     struct comparison *comparisons;
     size_t comparison_count;
@@ -205,6 +210,9 @@ const char *result_case_name(struct arena *arena, const struct result *result, s
 const char *result_case_words(struct arena *arena, const struct result *result, size_t case_index);
 const struct scope *result_case_scope(const struct result *result, size_t case_index);
 
+/* The point that a count of this measure has in a sum. */
+struct point result_project(const struct result *result, const struct measure *measure,
+                            const struct point *point, struct projection projection);
 /* The printed form of the row's CPU, task or rank; NULL for a total. */
 const char *result_place(struct arena *arena, const struct result *result, const struct row *row);
 

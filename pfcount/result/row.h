@@ -17,6 +17,7 @@ struct row {
     enum quality quality;
     enum threshold threshold;
     bool is_bottleneck; /* Of the top-down tree at its point. */
+    double length;      /* Seconds in its interval; 0 if that is not known. */
     long double value;  /* The mean of the runs that have one. */
     long double raw;
     long double stddev, min, median, max;

@@ -120,7 +120,8 @@ struct cells scale_batch(struct arena *arena, const struct result *result,
     for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
          reading++) {
         struct row_key key = {(uint32_t)reading->measure,
-                              point_project(result->atlas, &reading->point, projection)};
+                              result_project(result, result->measures.items[reading->measure],
+                                             &reading->point, projection)};
         size_t number = numbering_add(&keys, KEY_OF(key));
         if (number >= cells.count) {
             ARENA_PUSH(arena, cells.items, cells.count)->key = key;

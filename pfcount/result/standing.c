@@ -52,7 +52,7 @@ static void take_comparison(const struct result *result, struct case_verdict *ve
     if (comparison->gate != GATE_FAILED || excesses->count == MOST_EXCESSES_NAMED)
         return;
     const char *place = result_place(arena, result, row);
-    const char *label = row->measure->label;
+    const char *label = measure_title(arena, row->measure);
     strings_add(arena, excesses,
                 gate_excess(arena, place ? arena_printf(arena, "%s on %s", label, place) : label,
                             comparison));
@@ -96,10 +96,12 @@ void standings_find(struct result *result, const struct case_verdict *preliminar
     struct arena *arena = result->arena;
     result->verdicts = NULL;
     result->verdict_count = 0;
-    for (size_t i = 0; i < result_cases(result); i++)
+    do {
+        size_t i = result->verdict_count;
         *ARENA_PUSH(arena, result->verdicts, result->verdict_count) =
             (struct case_verdict){NAN, result_case_name(arena, result, i), preliminaries[i].reason,
                                   i, preliminaries[i].standing};
+    } while (result->verdict_count < result->case_count);
     struct strings *excesses = ARENA_NEW(arena, struct strings, result_cases(result));
     for (size_t i = 0; i < result->comparison_count; i++) {
         size_t index = row_case(result->comparisons[i].row);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/clock.h"
 #include "pfcount/result/blend.h"
 #include "pfcount/result/derive.h"
 #include "pfcount/result/runs.h"
@@ -44,6 +45,7 @@ struct tally {
     struct tracks tracks;
     size_t *run_counts; /* For each case. */
     size_t interval_count;
+    double interval_start;
     struct caveats *caveats;
 };
 
@@ -57,6 +59,7 @@ struct tally *tally_new(struct result *result, struct projection projection)
     struct tally *tally = ARENA_NEW(result->arena, struct tally, 1);
     tally->result = result;
     tally->projection = projection;
+    tally->interval_start = (double)result->scope.start_delay / NS_PER_SECOND;
     tally->tracks = tracks_new(result->arena);
     tally->run_counts = ARENA_NEW(result->arena, size_t, result_cases(result));
     tally->caveats = ARENA_NEW(result->arena, struct caveats, result->measures.count);
@@ -155,6 +158,7 @@ void tally_add_run(struct tally *tally, size_t case_index, const struct batch *b
                (struct point){.at[AXIS_CASE] = coordinate_of(case_index)},
                tally->run_counts[case_index]++);
     record_caveats(tally, &cells);
+    result->elapsed += outcome->real_time;
     if (result->case_count > 0)
         add_outcome(&result->cases[case_index], outcome);
     arena_release(&scratch);
@@ -208,8 +212,11 @@ struct rows tally_interval(struct tally *tally, const struct batch *batch, doubl
                          .at[AXIS_INTERVAL] = coordinate_of(tally->interval_count++ % INT32_MAX)};
     record_run(tally, &tracks, &cells, when, 0);
     struct rows rows = rows_of_tracks(tally, &tracks);
-    for (size_t i = 0; i < rows.count; i++)
+    for (size_t i = 0; i < rows.count; i++) {
         rows.items[i].time = seconds;
+        rows.items[i].length = seconds - tally->interval_start;
+    }
+    tally->interval_start = seconds;
     return derive_metrics(batch->arena, tally->result, &rows);
 }
 

@@ -1,6 +1,7 @@
 #include "pfcount/result/view.h"
 
 #include "base/text.h"
+#include "pfcount/measure/level.h"
 #include "pfcount/result/aggregate.h"
 #include "pfcount/result/derive.h"
 
@@ -70,10 +71,32 @@ bool view_add_metrics(struct result *result, const struct metrics *added, struct
     return true;
 }
 
+static void replace_with_sums(struct result *result, struct rows sums)
+{
+    if (result->has_trimmed_intervals)
+        notes_add(result->notes,
+                  "the sums leave out the intervals, of which --top saved only some rows");
+    replace_rows(result, sums);
+}
+
 void view_aggregate(struct result *result)
 {
     if (rows_have(&result->rows, SUMMED_AXES))
-        replace_rows(result, aggregate_places(result->arena, result));
+        replace_with_sums(result, aggregate_places(result->arena, result));
+}
+
+bool view_by_level(struct result *result, axis_set level, struct error *error)
+{
+    if (!rows_have(&result->rows, MACHINE_AXES) || result->topology.count == 0) {
+        error_set(error, "--per-%s needs a result with rows for CPUs, and one machine's topology",
+                  level_name(level));
+        return error_remedy(
+            error,
+            "save one with -A, or give the files of the ranks; release 1.0 saved no topology");
+    }
+    replace_with_sums(result, aggregate_rows(result->arena, result,
+                                             (struct projection){ALL_AXES, .level = level}));
+    return true;
 }
 
 void view_by_program(struct result *result)
@@ -81,8 +104,8 @@ void view_by_program(struct result *result)
     for (size_t i = 0; i < result->rows.count; i++) {
         uint32_t task = result->rows.items[i].point.at[AXIS_TASK];
         if (task && atlas_label(result->atlas, task)->pid != 0) {
-            replace_rows(
-                result, aggregate_rows(result->arena, result, (struct projection){ALL_AXES, true}));
+            replace_rows(result, aggregate_rows(result->arena, result,
+                                                (struct projection){ALL_AXES, .by_program = true}));
             return;
         }
     }

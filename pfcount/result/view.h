@@ -9,5 +9,7 @@ bool view_add_metrics(struct result *result, const struct metrics *added, struct
 /* Sums its places, if it has any. */
 void view_aggregate(struct result *result);
 
+/* Sums its CPUs to these TOPOLOGY_AXES. */
+bool view_by_level(struct result *result, axis_set level, struct error *error);
 /* Sums the tasks of each name, if it tells them apart. */
 void view_by_program(struct result *result);

@@ -30,7 +30,8 @@ static bool read_report(const struct job *job, const char *path, struct result *
                         struct error *error)
 {
     return read_into(path, result, error) &&
-           (view_add_metrics(result, &job->selection.metrics, error) ||
+           ((view_add_metrics(result, &job->selection.metrics, error) &&
+             (!job->rows.level || view_by_level(result, job->rows.level, error))) ||
             error_context(error, "%s", file_label(path)));
 }
 
@@ -99,5 +100,7 @@ bool load_baseline(struct arena *arena, struct atlas *atlas, const struct job *j
     view_add_metrics(*baseline, &job->selection.metrics, &ignored);
     if (job->aggregates)
         view_aggregate(*baseline);
+    if (job->rows.level)
+        view_by_level(*baseline, job->rows.level, &ignored);
     return true;
 }

@@ -99,6 +99,8 @@ static struct measure *new_measure(struct row_loader *loader, const struct node 
         .unit = reader_text(reader, object, "unit"),
         .remark = reader_text(reader, object, "remark"),
         .steadiness = READER_CHOICE(reader, object, "steady", steadiness_names, STEADY_NOT),
+        .extent = READER_CHOICE(reader, object, "domain", extent_names, EXTENT_CPU),
+        .is_gauge = reader_flag(object, "gauge"),
         .hidden = loader->is_hidden,
         .may_be_missing = true,
     };
@@ -228,6 +230,7 @@ static bool read_row(void *context, const struct node *object)
     row->raw = reader_number(reader, object, "raw");
     row->coverage = (double)reader_number(reader, object, "coverage");
     row->time = (double)reader_number(reader, object, "time");
+    row->length = fmax((double)reader_number(reader, object, "length"), 0);
     if (!isnan(row->time))
         row->point.at[AXIS_INTERVAL] =
             coordinate_of(numbering_add(&loader->times, KEY_OF(row->time)));
@@ -278,7 +281,8 @@ bool saved_read_rows(const struct document *document, struct result *result, str
     struct row_loader loader = {.reader = {result->arena, error, false}, .result = result};
     loader.kinds.arena = loader.times.arena = &loader.scratch;
     bool is_read = document_each(document, "metrics", read_metric, &loader, error) &&
-                   document_each(document, "results", read_row, &loader, error);
+                   document_each(document, "results", read_row, &loader, error) &&
+                   document_each(document, "left_out", read_row, &loader, error);
     loader.is_in_inputs = true;
     is_read = is_read && document_each(document, "inputs", read_row, &loader, error);
     if (is_read) {

@@ -77,6 +77,22 @@ static bool read_note(void *context, const struct node *item)
     return !loader->reader.failed;
 }
 
+static bool read_seat(void *context, const struct node *object)
+{
+    struct loader *loader = context;
+    struct reader *reader = &loader->reader;
+    struct topology *topology = &loader->result->topology;
+    struct seat seat = {(int)reader_whole(reader, object, "cpu", MAX_CPUS - 1, 0),
+                        (int)reader_whole(reader, object, "node", INT_MAX - 1, 0),
+                        (int)reader_whole(reader, object, "socket", INT_MAX - 1, 0),
+                        (int)reader_whole(reader, object, "die", INT_MAX - 1, 0),
+                        (int)reader_whole(reader, object, "core", INT_MAX - 1, 0)};
+    if (topology->count > 0 && seat.cpu <= topology->seats[topology->count - 1].cpu)
+        reader_fail(reader, "the CPUs are not in ascending order");
+    *ARENA_PUSH(reader->arena, topology->seats, topology->count) = seat;
+    return !reader->failed;
+}
+
 static int64_t read_date(struct reader *reader, const struct node *root)
 {
     const char *text = reader_glance(reader, root, "date");
@@ -140,6 +156,7 @@ static bool read_origin(struct reader *reader, const struct node *root, struct r
     result->scope = saved_read_scope(reader, root, result->source);
     result->date = read_date(reader, root);
     result->tags = reader_pairs(reader, root, "tags");
+    result->has_trimmed_intervals = reader_flag(root, "trimmed_intervals");
     result->suite = reader_text(reader, root, "suite");
     result->host = (struct host){
         .name = reader_text(reader, host, "name"),
@@ -192,6 +209,7 @@ bool saved_parse(const char *text, size_t size, struct result *result, struct er
         check_cases(result, error) &&
         document_each(&document, "endings", read_ending, &loader, error) &&
         document_each(&document, "env", read_variable, &loader, error) &&
+        document_each(&document, "topology", read_seat, &loader, error) &&
         saved_read_rows(&document, result, error) &&
         saved_read_findings(&document, result, error) &&
         document_each(&document, "notes", read_note, &loader, error);

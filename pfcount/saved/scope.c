@@ -33,6 +33,7 @@ struct scope saved_read_scope(struct reader *reader, const struct node *root, co
     struct scope scope = {
         .target = READER_CHOICE(reader, object, "target", target_names, TARGET_COMMAND),
         .levels = reader_levels(reader, object),
+        .cgroups = reader_text(reader, object, "cgroups"),
         .pins_command = reader_flag(object, "pinned"),
         .first_task_only = reader_flag(object, "first_task_only"),
         .triggers = read_triggers(reader, object),

@@ -170,6 +170,23 @@ static bool offers_all(void *context, struct strings inputs)
     return true;
 }
 
+static void add_details(struct picker *picker)
+{
+    struct source *source = picker->source;
+    struct strings names = selection_details(&source->job->selection);
+    struct strings offered = {(const char **)picker->offer->names, picker->offer->count};
+    struct strings left_out = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        if (!strings_find(offered, names.items[i]))
+            strings_add(source->arena, &left_out, names.items[i]);
+        else if (!measures_labelled(&source->measures, names.items[i]))
+            add_pick(picker, find_spelling(picker, names.items[i]), names.items[i], false);
+    }
+    if (left_out.count > 0)
+        notes_add(source->notes, "left out %s: %s lacks them",
+                  strings_join(source->arena, left_out, ", "), picker->offer->giver);
+}
+
 size_t *offer_select(struct source *source, const struct offer *offer, struct error *error)
 {
     struct picker picker = {.source = source, .offer = offer};
@@ -178,6 +195,7 @@ size_t *offer_select(struct source *source, const struct offer *offer, struct er
             return NULL;
         for (size_t i = 0; i < offer->default_count; i++)
             add_pick(&picker, i, offer->names[i], false);
+        add_details(&picker);
         return picker.picks;
     }
     picker.spellings = ARENA_NEW(source->arena, struct spelling, offer->count);
@@ -188,5 +206,8 @@ size_t *offer_select(struct source *source, const struct offer *offer, struct er
             picker.codes[i] = code_of(source, offer->names[i]);
     }
     source_choose_depth(source, offers_all, &picker);
-    return source_select(source, NULL, take_spec, &picker, error) ? picker.picks : NULL;
+    if (!source_select(source, NULL, take_spec, &picker, error))
+        return NULL;
+    add_details(&picker);
+    return picker.picks;
 }

@@ -24,6 +24,8 @@ enum ability {
     CAN_WATCH_DATA = 1 << 9,
     CAN_LEAVE_OUT_TASKS = 1 << 10,
     CAN_GO_TOP_DOWN = 1 << 11,
+    CAN_FILTER = 1 << 12,
+    CAN_SUM_CPUS = 1 << 13,
 };
 
 /* How a source reaches the user while it works. Either function may be NULL. */

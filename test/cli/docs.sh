@@ -21,7 +21,7 @@ test_help_manual_and_completion_name_the_same_options() {
     help_entries | long_options >from-help
     expect_between "$(wc -l <from-help)" 50 200
     manual_entries | long_options | diff from-help - || fail "the manual differs from --help"
-    sed -n "/^_pfcount_[a-z_]*='/,/'\$/p" "$SOURCE_DIR/completion/pfcount" | long_options |
+    pfcount --complete-words -- | cut -f1 | long_options |
         diff from-help - || fail "the completion differs from --help"
     diff <(help_entries | grep -oE ' -[[:alnum:]]' | sort) \
         <(manual_entries | sed 's/^/ /' | grep -oE ' -[[:alnum:]]' | sort) ||

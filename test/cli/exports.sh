@@ -10,7 +10,8 @@ HOSTILE='<script>console.error(1)</script><img src=x.png> & "q" ]]>'
 # Runs a suite that has a case of each verdict, with further options.
 judge_suite() {
     need_breakpoints
-    local settings="events = $(calls_of hit0)
+    local settings
+    settings="events = $(calls_of hit0)
 max-increase = 10
 repeat = 2"
     printf '%s\n' "$settings" "[$HOSTILE]" 'command = hits forks 1 100' '[same]' \

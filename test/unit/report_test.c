@@ -176,14 +176,14 @@ UNIT_TEST(csv_has_one_header)
     struct bench *bench = two_events();
     const char *rows =
         "BACK_END_BUBBLE_ALL,3692388,,exact,3692388,1,0,,,,3692388,3692388,3692388,,,,,"
-        "work 'two words',,,\r\n"
+        "work 'two words',,,,\r\n"
         "branch-misses,40210,,scaled,20105,0.5,0,,,,40210,40210,40210,,,,,"
-        "work 'two words',,,\r\n";
+        "work 'two words',,,,\r\n";
     ck_assert_str_eq(print(bench, FORMAT_CSV),
                      arena_printf(arena,
                                   "event,value,unit,quality,raw,coverage,command,place,time,"
                                   "stddev,min,median,max,change,low,high,verdict,"
-                                  "case,date,tags,parameters\r\n%s",
+                                  "case,date,tags,parameters,filter\r\n%s",
                                   rows));
     report = (struct report){.continues = true};
     ck_assert_str_eq(print_part(&bench->result, NULL), rows);

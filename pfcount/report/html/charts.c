@@ -39,7 +39,8 @@ static void add_comparison(const struct writer *writer, struct strips *strips,
     struct arena *arena = writer->scratch;
     bool is_gated = comparison->gate != GATE_NONE;
     struct strip *strip = strips_add(
-        arena, strips, label_of(writer, comparison->row, comparison->row->measure->label),
+        arena, strips,
+        label_of(writer, comparison->row, measure_title(arena, comparison->row->measure)),
         100 * comparison->change);
     strip->low = 100 * comparison->low;
     strip->high = 100 * comparison->high;
@@ -90,7 +91,7 @@ static void add_runs(const struct writer *writer, struct strips *strips, const s
         dots[i] = (row->runs[i] - origin) * scale;
     if (strips->count == 0)
         *strips = (struct strips){
-            arena_printf(arena, "Runs: %s", row->measure->label),
+            arena_printf(arena, "Runs: %s", measure_title(arena, row->measure)),
             is_relative ? "distance from the case's mean" : row->measure->label,
             is_relative ? "%" : row->measure->unit,
             .key = "Each dot is a run, the ring their mean, and the whisker their range."};

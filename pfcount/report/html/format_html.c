@@ -130,9 +130,10 @@ static void print_history(const struct writer *writer, const struct history *his
     page_begin(writer->out, "pfcount: history");
     page_grids(writer->out, (struct grids){grids.items + 1, grids.count - 1});
     page_grids(writer->out, (struct grids){grids.items, 1});
-    for (size_t i = 0; i < 2 * history->course_count && drawn < MOST_COURSES_DRAWN; i++) {
-        const struct course *course = &history->courses[i % history->course_count];
-        if ((course->step_count > 0) == (i < history->course_count)) {
+    for (size_t i = 0, count = history->course_count; i < 2 * count && drawn < MOST_COURSES_DRAWN;
+         i++) {
+        const struct course *course = &history->courses[i < count ? i : i - count];
+        if ((course->step_count > 0) == (i < count)) {
             draw_course(writer, history, course);
             drawn++;
         }

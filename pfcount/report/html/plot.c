@@ -170,8 +170,8 @@ void plot_draw(FILE *out, struct arena *arena, const struct plot *plot)
     size_t shown = MIN(plot->line_count, MOST_PLOT_LINES);
     if (shown < plot->line_count)
         qsort(plot->lines, plot->line_count, sizeof *plot->lines, by_falling_sum);
-    struct extent x = NO_EXTENT;
-    struct extent y = plot->has_zero_y ? (struct extent){0, 0} : NO_EXTENT;
+    struct bounds x = NO_EXTENT;
+    struct bounds y = plot->has_zero_y ? (struct bounds){0, 0} : NO_EXTENT;
     for (size_t line = 0; line < shown; line++) {
         for (size_t i = 0; i < plot->lines[line].count; i++) {
             const struct plot_point *point = &plot->lines[line].points[i];

@@ -29,8 +29,8 @@ static struct plot plot_of(const struct plots *plots, const struct measure *meas
 {
     bool is_timed = plots->along == AXIS_INTERVAL;
     return (struct plot){
-        .title =
-            arena_printf(plots->arena, "%s %s", measure->label, is_timed ? "over time" : "by rank"),
+        .title = arena_printf(plots->arena, "%s %s", measure_title(plots->arena, measure),
+                              is_timed ? "over time" : "by rank"),
         .x_what = is_timed ? "time" : "rank",
         .x_unit = is_timed ? "s" : NULL,
         .y_what = is_timed ? arena_printf(plots->arena, "%s in each interval", measure->label)

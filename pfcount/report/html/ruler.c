@@ -7,10 +7,10 @@ enum {
     MOST_TICK_DECIMALS = 9,
 };
 
-void extent_include(struct extent *extent, long double value)
+void extent_include(struct bounds *extent, long double value)
 {
     if (isfinite(value))
-        *extent = (struct extent){fminl(extent->low, value), fmaxl(extent->high, value)};
+        *extent = (struct bounds){fminl(extent->low, value), fmaxl(extent->high, value)};
 }
 
 static const char *choose_unit(struct arena *arena, const char *unit, long double size,
@@ -38,17 +38,17 @@ static long double round_step(long double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-struct ruler ruler_fit(struct arena *arena, struct extent extent, const char *what,
+struct ruler ruler_fit(struct arena *arena, struct bounds extent, const char *what,
                        const char *unit, bool is_whole)
 {
     struct ruler ruler = {0};
     if (extent.low > extent.high)
-        extent = (struct extent){0, 1};
+        extent = (struct bounds){0, 1};
     long double size = fmaxl(fabsl(extent.low), fabsl(extent.high));
     /* A chart must not make much of a difference that is next to nothing. */
     long double lack = (size > 0 ? size / 100 : 1) - (extent.high - extent.low);
     if (lack > 0)
-        extent = (struct extent){extent.low - (size > 0 ? lack / 2 : 0),
+        extent = (struct bounds){extent.low - (size > 0 ? lack / 2 : 0),
                                  extent.high + (size > 0 ? lack / 2 : lack)};
     unit = choose_unit(arena, unit, size, &ruler.divisor);
     ruler.title = unit ? arena_printf(arena, "%s (%s)", what, unit) : what;

@@ -78,9 +78,9 @@ static void draw_strip(FILE *out, struct arena *arena, const struct ruler *ruler
                  strip->text);
 }
 
-static struct extent extent_of(const struct strips *strips, size_t shown)
+static struct bounds extent_of(const struct strips *strips, size_t shown)
 {
-    struct extent extent = NO_EXTENT;
+    struct bounds extent = NO_EXTENT;
     if (strips->has_zero || strips->has_bars)
         extent_include(&extent, 0);
     for (const struct strip *strip = strips->items; strip < strips->items + shown; strip++) {

@@ -105,7 +105,7 @@ static void draw_curve(const struct sweep *sweep, const char *x)
 {
     struct arena *arena = sweep->writer->scratch;
     const struct measure *measure = sweep->placings->row.measure;
-    struct plot plot = {arena_printf(arena, "Sweep: %s by %s", measure->label, x),
+    struct plot plot = {arena_printf(arena, "Sweep: %s by %s", measure_title(arena, measure), x),
                         x,
                         NULL,
                         measure->label,

@@ -42,7 +42,7 @@ static bool set_streams(const struct launcher *launcher, int input_fd)
                dup2(launcher->drain[1], STDERR_FILENO) >= 0;
     if (job->schedule.output == OUTPUT_TO_NULL)
         return redirect_to_null(STDOUT_FILENO) && redirect_to_null(STDERR_FILENO);
-    bool results_own_stdout = !job->output.file && job->output.format != FORMAT_TEXT;
+    bool results_own_stdout = !job->output.file && !format_is_for_people(job->output.format);
     return !results_own_stdout || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
 }
 

@@ -295,6 +295,16 @@ bool attach(struct attachment *attachment, struct error *error)
     return true;
 }
 
+static bool has_named_thread(const struct attachment *attachment)
+{
+    struct pids named = attachment->source->job->pids;
+    for (size_t i = 0; i < attachment->count; i++)
+        for (size_t j = 0; j < named.count; j++)
+            if (tgkill(attachment->pids[i], named.items[j], 0) == 0 || errno == EPERM)
+                return true;
+    return false;
+}
+
 bool attachment_has_ended(struct attachment *attachment)
 {
     bool all_ended = true;
@@ -304,7 +314,7 @@ bool attachment_has_ended(struct attachment *attachment)
             file_close(&attachment->exits[i].fd);
         all_ended &= attachment->exits[i].fd < 0;
     }
-    return all_ended;
+    return all_ended || (attachment->source->job->names_threads && !has_named_thread(attachment));
 }
 
 static bool has_seen_exec(const struct attachment *attachment)

@@ -5,8 +5,8 @@
 #include "base/numbering.h"
 #include "base/topology.h"
 
-static bool counted_cpus(struct arena *arena, const struct scope *scope, struct cpu_list *cpus,
-                         struct error *error)
+bool cpus_counted(struct arena *arena, const struct scope *scope, struct cpu_list *cpus,
+                  struct error *error)
 {
     if (!online_cpus(arena, cpus, error))
         return false;
@@ -28,6 +28,15 @@ static enum domain domain_of(const struct cpu_list *mask)
     while (domain < DOMAIN_CPU && domain_count(domain, mask) < mask->count)
         domain++;
     return domain;
+}
+
+enum extent cpus_extent(const struct event *event)
+{
+    static const enum extent extents[] = {
+        [DOMAIN_SOCKET] = EXTENT_SOCKET,    [DOMAIN_DIE] = EXTENT_DIE,
+        [DOMAIN_LAST_CACHE] = EXTENT_CACHE, [DOMAIN_CLUSTER] = EXTENT_CACHE,
+        [DOMAIN_CORE] = EXTENT_CORE,        [DOMAIN_CPU] = EXTENT_CPU};
+    return event->kind == EVENT_UNCORE ? extents[domain_of(&event->encodings->cpus)] : EXTENT_CPU;
 }
 
 static struct cpu_list standing_for(struct arena *arena, const struct cpu_list *mask,
@@ -88,21 +97,16 @@ static bool *mark_uncore_cpus(struct arena *arena, const struct plan *plan)
     return marked;
 }
 
-bool targets_of_cpus(struct arena *arena, const struct scope *scope, const struct plan *plan,
-                     struct targets *targets, struct error *error)
+struct targets targets_of_cpus(struct arena *arena, const struct cpu_list *counted,
+                               const struct plan *plan)
 {
-    struct cpu_list cpus = {0};
-    if (scope->target == TARGET_CPUS && !counted_cpus(arena, scope, &cpus, error))
-        return false;
+    struct targets targets = {0};
     const bool *for_uncore = mark_uncore_cpus(arena, plan);
-    for (int cpu = 0; (for_uncore || cpus.count > 0) && cpu < MAX_CPUS; cpu++) {
-        bool is_counted = cpu_list_has(&cpus, cpu);
+    for (int cpu = 0; (for_uncore || counted->count > 0) && cpu < MAX_CPUS; cpu++) {
+        bool is_counted = cpu_list_has(counted, cpu);
         if (is_counted || (for_uncore && for_uncore[cpu]))
-            *ARENA_PUSH(arena, targets->items, targets->count) = (struct target){
-                .task = -1,
-                .cpu = cpu,
-                .uncore_only = !is_counted,
-            };
+            *ARENA_PUSH(arena, targets.items, targets.count) =
+                (struct target){.task = -1, .cpu = cpu, .uncore_only = !is_counted};
     }
-    return true;
+    return targets;
 }

@@ -74,6 +74,8 @@ struct measure measure_of_event(struct arena *arena, const struct event *event)
     struct measure measure = {
         .label = event->name,
         .typed = event->is_labelled ? event->spec->name : NULL,
+        .filter = event->spec ? event->spec->filter : NULL,
+        .is_gauge = event->is_gauge,
         .unit = event->unit,
         .scale = event->scale,
     };

@@ -188,6 +188,19 @@ static void keep_warm(const struct job *job, struct live *live)
         live->keep_warm_fd = probe_counter(false, &dummy_event, dummy_event.encodings, NULL, -1);
 }
 
+static bool find_targets(const struct source *source, struct live *live, struct error *error)
+{
+    const struct job *job = source->job;
+    if ((live->counts_cpus &&
+         !cpus_counted(source->arena, &job->scope, &live->counted_cpus, error)) ||
+        (job->scope.cgroups && !cgroups_find(source->arena, job->cgroups, &live->cgroups, error)))
+        return false;
+    if (job->aggregates)
+        cgroups_keep_outermost(&live->cgroups);
+    live->cpus = targets_of_cpus(source->arena, &live->counted_cpus, &live->plan);
+    return true;
+}
+
 static bool live_open(struct source *source, struct error *error)
 {
     const struct job *job = source->job;
@@ -207,10 +220,10 @@ static bool live_open(struct source *source, struct error *error)
     if (job->by_task && live->reach == REACH_NONE && !job->scope.first_task_only)
         notes_add(source->notes, "a task born after the attach is in the row of its creator");
     /* Reading /proc needs descriptors too, after the counters have taken theirs. */
-    if (live_follows_tasks(live))
+    if (live_follows_tasks(live) || live->counts_cpus)
         file_limit_raise();
     keep_warm(job, live);
-    return targets_of_cpus(source->arena, &job->scope, &live->plan, &live->cpus, error) &&
+    return find_targets(source, live, error) &&
            (live->reach != REACH_MARKERS || markers_prepare(source, live, error)) &&
            (!landmarks_any(&live->landmarks) || !live_follows_tasks(live) ||
             guard_start(&live->guard, error));
@@ -268,7 +281,7 @@ const struct source_ops live_source = {
     .name = "live",
     .abilities = CAN_CHOOSE_EVENTS | CAN_RUN_COMMANDS | CAN_PLAN | CAN_COUNT_CPUS | CAN_ATTACH |
                  CAN_TELL_TASKS_APART | CAN_KEEP_TIME | CAN_START_LATE | CAN_CONFINE |
-                 CAN_WATCH_DATA | CAN_LEAVE_OUT_TASKS | CAN_GO_TOP_DOWN,
+                 CAN_WATCH_DATA | CAN_LEAVE_OUT_TASKS | CAN_GO_TOP_DOWN | CAN_FILTER | CAN_SUM_CPUS,
     .open = live_open,
     .run = live_run,
     .close = live_close,

@@ -3,6 +3,7 @@
 
 #include "pfcount/source/follow/guard.h"
 #include "pfcount/source/follow/landmark.h"
+#include "pfcount/source/live/cgroups.h"
 #include "pfcount/source/live/cpus.h"
 #include "pfcount/source/live/roster.h"
 
@@ -21,6 +22,8 @@ struct live {
     struct plan plan;
     struct metric_inputs *inputs; /* For each of the source's metrics. */
     bool counts_cpus;
+    struct cpu_list counted_cpus;
+    struct cgroups cgroups;
     struct targets cpus;
     enum reach reach;
     struct landmarks landmarks;

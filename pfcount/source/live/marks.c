@@ -116,6 +116,8 @@ static void finish_reading(const struct marker *marker, const struct account *ac
     reading->count.raw = MAX(reading->count.raw, slot->reported.raw);
     if (account->is_of_tasks)
         mark_tasks(marker, account, reading);
+    else if (account->flaw)
+        reading_weaken(reading, QUALITY_PARTIAL, account->flaw);
     if (marker->is_interval) {
         reading->count = count_since(slot->reported, reading->count);
         count_add(&slot->reported, reading->count);

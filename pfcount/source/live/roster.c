@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "pfcount/perf/filter.h"
 #include "pfcount/perf/host.h"
 #include "pfcount/perf/perf.h"
 #include "pfcount/perf/probe.h"
@@ -23,6 +24,7 @@ struct roll_call {
     struct source *source;
     const struct job *job;
     struct roster *roster;
+    enum extent extent; /* Of the event in hand. */
     bool holds_probe;
     uint64_t held_software; /* A bit for each config. */
     /* The default events that are left out, and the first one's reason. */
@@ -57,11 +59,13 @@ static void enter(struct roll_call *roll, const struct event *event, struct rost
     struct roster *roster = roll->roster;
     *ARENA_PUSH(source->arena, roster->events.items, roster->events.count) = *event;
     *ARENA_PUSH(source->arena, roster->entries, roster->named_count) = entry;
+    const struct scope *scope = &roll->job->scope;
     bool implies_system_wide =
-        event->kind == EVENT_UNCORE && roll->job->scope.target != TARGET_CPUS;
+        event->kind == EVENT_UNCORE && (scope->target != TARGET_CPUS || scope->cgroups);
     struct measure measure = measure_of_event(source->arena, event);
     if (entry.method == METHOD_USAGE && measure.levels)
         measure.levels = LEVEL_USER | LEVEL_KERNEL;
+    measure.extent = event->kind == EVENT_UNCORE ? roll->extent : EXTENT_CPU;
     measure.remark = implies_system_wide ? "system-wide" : NULL;
     measure.hidden =
         event->spec->is_hidden || (event->spec->optional && event_is_tool(event, TOOL_DURATION));
@@ -185,8 +189,11 @@ static enum quality try_event(const struct roll_call *roll, struct event *event,
 static bool enter_event(struct roll_call *roll, struct event *event, struct error *error)
 {
     const struct job *job = roll->job;
+    roll->extent = job->scope.target == TARGET_CPUS ? cpus_extent(event) : EXTENT_CPU;
     if (!suits_scope(&job->scope, event, error))
         return event->spec->is_spare && enter_missing(roll, event, QUALITY_UNSUPPORTED, error);
+    if (event->kind != EVENT_TRACEPOINT && !filter_try(roll->source->arena, event, -1, error))
+        return false;
     if (event->kind == EVENT_TOOL) {
         if (!event_is_tool(event, TOOL_DURATION) && !has_usage(job)) {
             error_set(error, "it is known only for the whole life of a command that pfcount runs");
@@ -197,6 +204,10 @@ static bool enter_event(struct roll_call *roll, struct event *event, struct erro
     }
     int fd = -1;
     enum quality fate = try_event(roll, event, &fd, error);
+    if (fd >= 0 && !filter_try(roll->source->arena, event, fd, error)) {
+        file_close(&fd);
+        return false;
+    }
     if (fate == QUALITY_EXACT) {
         fd = keep_or_close(roll, event, fd);
         enter(roll, event, (struct roster_entry){METHOD_COUNTER, fate, NULL, fd});
@@ -264,17 +275,30 @@ static bool enter_defaults(struct roll_call *roll, struct error *error)
     }
     /* For cpus-used, which on whole CPUs would count idle time as use. */
     return triggers_any(&scope->triggers) || scope->has_markers || scope_picks_programs(scope) ||
-           scope->target == TARGET_CPUS || enter_default(roll, "duration_time", error);
+           (scope->target == TARGET_CPUS && !scope->cgroups) ||
+           enter_default(roll, "duration_time", error);
 }
 
-static bool explain_choices(const struct roll_call *roll, struct error *error)
+static bool enter_details(struct roll_call *roll, struct error *error)
+{
+    struct strings names = selection_details(&roll->job->selection);
+    size_t left_out = roll->left_out.count;
+    for (size_t i = 0; i < names.count; i++)
+        if (!measures_labelled(&roll->source->measures, names.items[i]) &&
+            !enter_default(roll, names.items[i], error))
+            return false;
+    if (names.count > 0 && roll->left_out.count == left_out + names.count) {
+        roll->left_out.count = left_out;
+        strings_add(roll->source->arena, &roll->left_out, "the cache events");
+    }
+    return true;
+}
+
+static void explain_choices(const struct roll_call *roll)
 {
     struct source *source = roll->source;
     const struct strings *left_out = &roll->left_out;
     const struct strings *approximated = &roll->approximated;
-    if (left_out->count == COUNT_OF(default_events))
-        return error_set(error, "cannot count any of the default events: %s",
-                         roll->left_out_reason);
     if (left_out->count > 0)
         notes_add(source->notes, "left out %s: %s", strings_join(source->arena, *left_out, ", "),
                   roll->left_out_reason);
@@ -284,7 +308,6 @@ static bool explain_choices(const struct roll_call *roll, struct error *error)
     if (approximated->count > 0)
         notes_add(source->notes, "took %s from the command's resource usage: %s",
                   strings_join(source->arena, *approximated, ", "), roll->approximated_reason);
-    return true;
 }
 
 /* Nothing may point at the events before this, and they never move after it. */
@@ -312,14 +335,22 @@ bool roster_make(struct source *source, struct roster *roster, struct error *err
               ? enter_defaults(&roll, error)
               : source_select(source, calls, enter_spec, &roll, error)))
         return false;
+    if (roll.left_out.count == COUNT_OF(default_events))
+        return error_set(error, "cannot count any of the default events: %s", roll.left_out_reason);
+    if (!enter_details(&roll, error))
+        return false;
     reserve_extras(source, roster);
-    return explain_choices(&roll, error);
+    explain_choices(&roll);
+    return true;
 }
 
 void roster_finish(struct source *source, struct roster *roster)
 {
     for (size_t i = roster->named_count; i < roster->events.count;) {
         struct measure measure = measure_of_event(source->arena, &roster->events.items[i]);
+        const struct event *original = roster->events.items[i].original;
+        if (original)
+            measure.extent = source->measures.items[original - roster->events.items]->extent;
         measure.typed = NULL;
         measure.hidden = measure.may_be_missing = true;
         measures_add(source->arena, &source->measures, measure);

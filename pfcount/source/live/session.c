@@ -14,9 +14,11 @@
 #include "pfcount/source/live/exits.h"
 #include "pfcount/source/live/markers.h"
 #include "pfcount/source/live/marks.h"
+#include "pfcount/source/live/patrol.h"
 #include "pfcount/source/live/usage.h"
 
-#define FOLLOWER_TICK (100 * NS_PER_MS)
+/* For what no descriptor tells of: a followed task that is stuck, and the end of one thread. */
+#define TICK (100 * NS_PER_MS)
 
 struct session {
     const struct source *source;
@@ -30,7 +32,7 @@ struct session {
 
     /* Whichever of these the job needs. */
     struct meter inherited;
-    struct meter *on_cpus;
+    struct patrol patrol;
     struct attachment attachment;
     struct exits exits;
     struct window_rules rules;
@@ -67,21 +69,6 @@ static bool open_command(struct session *session)
                       session->ledger.total, session->error);
 }
 
-static bool open_cpus(struct session *session)
-{
-    const struct targets *cpus = &session->live->cpus;
-    session->on_cpus = ARENA_NEW(&session->arena, struct meter, cpus->count);
-    for (size_t i = 0; i < cpus->count; i++) {
-        struct point point = {0};
-        if (session->job->scope.target == TARGET_CPUS)
-            point.at[AXIS_CPU] = coordinate_of((size_t)cpus->items[i].cpu);
-        if (!meter_open(&session->on_cpus[i], &session->ledger, cpus->items[i],
-                        ledger_add_cpu(&session->ledger, point), session->error))
-            return false;
-    }
-    return true;
-}
-
 /* Where perf_event is denied, the resource usage goes unchecked. */
 static void open_usage_clock(struct session *session)
 {
@@ -103,6 +90,13 @@ static void prepare_following(struct session *session)
     session->attachment.follower = &session->follower;
 }
 
+static bool read_meters(struct session *session)
+{
+    bool is_read = meters_read(&session->ledger, session->error);
+    patrol_check(&session->patrol);
+    return is_read;
+}
+
 static bool restart(struct session *session)
 {
     bool is_read = meters_read(&session->ledger, session->error);
@@ -118,7 +112,8 @@ static bool open_meters(struct session *session)
         return false;
     if (follows)
         prepare_following(session);
-    if ((attaches && !attach(&session->attachment, session->error)) || !open_cpus(session))
+    if ((attaches && !attach(&session->attachment, session->error)) ||
+        !patrol_open(&session->patrol, session->error))
         return false;
     if (attaches)
         blind_in_processes(session->source, &session->live->roster);
@@ -165,7 +160,7 @@ static void read_phases(void *context, struct phases *phases)
     struct session *session = context;
     struct arena scratch = {0};
     struct batch gains = {.arena = &scratch};
-    session->failed = session->failed || !meters_read(&session->ledger, session->error);
+    session->failed = session->failed || !read_meters(session);
     read_gains(session, clock_now() - session->child.started, &gains);
     phases_add(phases, &gains);
     arena_release(&scratch);
@@ -184,6 +179,7 @@ static bool begin(struct session *session, const struct command *command, size_t
     session->ledger.run = run % session->live->plan.run_count;
     session->attachment =
         (struct attachment){source, &session->ledger, .landmarks = &session->live->landmarks};
+    session->patrol = (struct patrol){source, .ledger = &session->ledger};
     session->exits = (struct exits){.source = source, .ledger = &session->ledger};
     ledger_open(&session->ledger);
     landmarks_begin_run(&session->live->landmarks, run / session->live->plan.run_count,
@@ -205,6 +201,7 @@ static void end(struct session *session)
     book_close(&session->marked.book);
     exits_close(&session->exits);
     exec_watch_close(&session->exec_watch);
+    patrol_close(&session->patrol);
     attachment_close(&session->attachment);
     while (session->ledger.meters)
         meter_close(session->ledger.meters);
@@ -254,8 +251,9 @@ static bool take_turn(struct session *session)
 static bool keep_appointments(struct session *session, uint64_t now)
 {
     if (now >= session->next_tick) {
-        follower_tick(&session->follower);
-        session->next_tick = now + FOLLOWER_TICK;
+        if (live_follows_tasks(session->live))
+            follower_tick(&session->follower);
+        session->next_tick = now + TICK;
     }
     if (now >= session->delay_end) {
         if (!restart(session))
@@ -264,7 +262,7 @@ static bool keep_appointments(struct session *session, uint64_t now)
         session->last_reading = now;
     }
     if (now >= session->next_interval && !ends_at(session, now)) {
-        if (!meters_read(&session->ledger, session->error))
+        if (!read_meters(session))
             return false;
         report_interval(session, now);
         session->next_interval = interval_after(session->job, now);
@@ -303,7 +301,7 @@ static bool wait_for_end(struct session *session, struct outcome *outcome)
     session->delay_end = delay ? delay : WAKE_NEVER;
     session->next_interval = interval_after(session->job, delay);
     session->next_turn = plan->turn_count > 1 ? plan->turn_length : WAKE_NEVER;
-    session->next_tick = follows ? FOLLOWER_TICK : WAKE_NEVER;
+    session->next_tick = follows || session->job->names_threads ? TICK : WAKE_NEVER;
     struct wait_hooks hooks = {
         .context = session,
         .after_exec = plan->turn_count > 1 && !follows,
@@ -348,9 +346,10 @@ static bool settle(struct session *session, const struct outcome *outcome)
     if (session->delay_end != WAKE_NEVER)
         session->absence = "it ended before the start delay";
     attachment_check(&session->attachment);
+    patrol_finish(&session->patrol);
     if ((session->exits.meter_count > 0 &&
          !exits_settle(&session->exits, basename(session->child.name), session->error)) ||
-        !meters_read(&session->ledger, session->error))
+        !read_meters(session))
         return false;
     if (session->job->scope.target == TARGET_COMMAND)
         find_unseen_work(session, outcome);
