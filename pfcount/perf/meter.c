@@ -59,6 +59,9 @@ static struct count timed_count(const struct meter *meter, const struct count *c
     struct count count = counts[index];
     if (counter->clocks.count > 0 || (meter->target.task >= 0 && meter->target.cpu >= 0))
         count.enabled = MAX(time_by(counter->clocks, counts), count.running);
+    /* A cgroup's time starts a moment before its events do, and these never wait for a counter. */
+    else if (meter->target.cgroup_fd && !group_has_kind(counter->group, EVENT_CORE))
+        count.enabled = count.running;
     return count;
 }
 

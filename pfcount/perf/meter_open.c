@@ -60,7 +60,8 @@ static bool cannot_open(const struct meter *meter, const struct event *event, st
     if (meter->target.cgroup_fd && (meter->open_errno == ENOENT || meter->open_errno == EINVAL)) {
         error_set(error, "the kernel cannot count it in a cgroup (%s)",
                   strerror(meter->open_errno));
-        error_remedy(error, "it needs CONFIG_CGROUP_PERF, and the hierarchy that has perf_event");
+        error_remedy(error, "it needs CONFIG_CGROUP_PERF and, with cgroup2, any one controller in "
+                            "the root's cgroup.subtree_control");
     }
     if (meter->target.cpu >= 0)
         return error_context(error, "cannot count %s on CPU %d", event->name, meter->target.cpu);

@@ -94,8 +94,18 @@ bool view_by_level(struct result *result, axis_set level, struct error *error)
             error,
             "save one with -A, or give the files of the ranks; release 1.0 saved no topology");
     }
-    replace_with_sums(result, aggregate_rows(result->arena, result,
-                                             (struct projection){ALL_AXES, .level = level}));
+    struct rows sums =
+        aggregate_rows(result->arena, result, (struct projection){ALL_AXES, .level = level});
+    for (const struct row *row = sums.items; row < sums.items + sums.count; row++) {
+        axis_set own = level_of_point(&row->point);
+        if (!own || own == level || row->measure->extent != EXTENT_CPU ||
+            measure_is_metric(row->measure))
+            continue;
+        error_set(error, "--per-%s cannot divide this result's sums by %s", level_name(level),
+                  level_name(own));
+        return error_remedy(error, "save one with -A");
+    }
+    replace_with_sums(result, sums);
     return true;
 }
 

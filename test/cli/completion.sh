@@ -50,4 +50,42 @@ test_the_command_and_its_arguments() {
     expect_equal "$(completions 'pfcount ls --us-')" ''
 }
 
+in_fish() {
+    HOME=$PWD fish -c 'source $argv[1]; complete -C $argv[2]' "$SOURCE_DIR/completion/pfcount.fish" \
+        "$1" | cut -f1 | sort | xargs
+}
+
+test_fish() {
+    need fish
+    touch saved.json
+    expect_equal "$(in_fish 'pfcount --us-')" --us-counter-format
+    expect_equal "$(in_fish 'pfcount --format js')" 'json jsonl'
+    expect_equal "$(in_fish 'pfcount -e cs,major')" cs,major-faults
+    expect_equal "$(in_fish 'pfcount --baseline=sa')" --baseline=saved.json
+    expect_equal "$(in_fish 'pfcount -e cs loop-100000')" 'loop-100000 loop-1000000'
+}
+
+# in_zsh LINE: the line after a tab, in an interactive shell on a terminal.
+in_zsh() {
+    # shellcheck disable=SC2016
+    HOME=$PWD TERM=vt100 zsh -fc 'zmodload zsh/zpty; zpty shell zsh -fi
+        zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -uD
+            show() { print -r -- \$BUFFER >line; exit }; zle -N show; bindkey ^G show; echo re\"\"ady"
+        zpty -r shell seen "*ready*"
+        zpty -wn shell "$2"$'"'\\t\\a'"'
+        zpty -r shell >/dev/null' zsh "$SOURCE_DIR/completion" "$1"
+    xargs <line
+}
+
+test_zsh() {
+    need zsh
+    touch saved.json
+    expect_equal "$(in_zsh 'pfcount --us-')" 'pfcount --us-counter-format'
+    expect_equal "$(in_zsh 'pfcount --spl=b')" 'pfcount --spl=boxes'
+    expect_equal "$(in_zsh 'pfcount -e cs,major')" 'pfcount -e cs,major-faults'
+    expect_equal "$(in_zsh 'pfcount -e power7::PM_SUS')" 'pfcount -e power7::PM_SUSPENDED'
+    expect_equal "$(in_zsh 'pfcount --baseline=sa')" 'pfcount --baseline=saved.json'
+    expect_equal "$(in_zsh 'pfcount -e cs no-per')" 'pfcount -e cs no-perf'
+}
+
 run_tests "$@"

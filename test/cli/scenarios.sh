@@ -3,7 +3,7 @@
 # shellcheck source=test/cli/function_lib.sh disable=SC2016
 . "$(dirname "$0")/function_lib.sh"
 
-ALONE='test_whole_cpus test_a_setuid_exec_in_every_way'
+ALONE='test_whole_cpus test_sums_by_socket test_a_cgroup test_a_setuid_exec_in_every_way'
 ALONE+=' test_any_options_are_refused_or_give_the_known_count_or_mark_it'
 ADDRESS=$(breakpoint scenario hit)
 SPARE=$((0x$(nm "$BUILD_DIR/test/workloads/scenario" | awk '$3 == "spare" { print $1 }')))
@@ -146,6 +146,23 @@ test_whole_cpus() {
     every_scenario launch "$ADDRESS" exact -a -e "$ADDRESS"
 }
 
+test_sums_by_socket() {
+    need_system_wide
+    every_scenario launch "$ADDRESS" exact --per-socket -e "$ADDRESS"
+}
+
+test_a_cgroup() {
+    need_system_wide
+    grep -Eq 'cgroup2|perf_event' /proc/mounts || skip "no cgroup file system is mounted"
+    every_scenario launch "$ADDRESS" exact -G "$(cat /proc/self/cgroup)" -e "$ADDRESS"
+}
+
+test_a_filtered_tracepoint() {
+    need_tracefs
+    local PREFIX=(with_tracefs) event=syscalls:sys_enter_getppid
+    every_scenario launch $event exact -e $event --filter 'common_pid > 0'
+}
+
 test_a_simulation() {
     need_own_tool
     every_scenario launch calls simulated --simulate --function hit -e instructions
@@ -180,7 +197,7 @@ CHOICES=(--per-task --aggregate-results "-r 2" "--warmup 1" "--prepare true" --n
     "--print-interval 3" "-t 600" "--trigger-start-delay 0" "--split runs" "--switch-timeout 2"
     "--function work" "--trigger-code-start-address main" --trigger-code-repeat --simulate -a
     --pin-command "-e ${SLOT_FILLERS#,}" "-e {page-faults,task-clock}" "-m twice=2*faults" -u
-    "--control fifo:ctl" --regions --function-children "--exec-pattern scen"
+    "--control fifo:ctl" --regions --function-children "--exec-pattern scen" --per-core -A -d --sort
     --skip-missing --no-cmd-output -v "--baseline saved.json" "--max-increase 50" --append)
 
 # try_combination EVENT OPTION...: appends what came of it to `outcomes`.

@@ -36,6 +36,8 @@ put_topology() {
     for ((cpu = 0; cpu < SYSROOT_CPUS; cpu++)); do
         folder=sys/devices/system/cpu/cpu$cpu
         put "$folder/topology/physical_package_id" $((cpu / $3))
+        put "$folder/topology/die_id" 0
+        put "$folder/topology/core_id" $((cpu % $3 / $1))
         for file in "$1:topology/thread_siblings_list" "$1:topology/core_cpus_list" \
             "$2:cache/index3/shared_cpu_list" "$3:topology/die_cpus_list" \
             "$3:topology/package_cpus_list"; do
@@ -44,6 +46,14 @@ put_topology() {
         done
     done
     put sys/devices/system/cpu/smt/active $(($1 > 1))
+}
+
+# put_nodes CPU-LIST...
+put_nodes() {
+    local node
+    for ((node = 0; node < $#; node++)); do
+        put "sys/devices/system/node/node$node/cpulist" "${@:node+1:1}"
+    done
 }
 
 # put_x86 VENDOR FAMILY MODEL [STEPPING]

@@ -124,6 +124,15 @@ static void finish_reading(const struct marker *marker, const struct account *ac
     }
 }
 
+/* Beside another user's event, a cgroup has no time until the CPU leaves it; so turns are unseen.
+ */
+static bool is_untimed(const struct account *account, const struct event *event,
+                       const struct slot *slot)
+{
+    return account->point.at[AXIS_CGROUP] && event->kind == EVENT_CORE && slot->count.raw > 0 &&
+           slot->count.enabled == 0;
+}
+
 static void read_event(const struct marker *marker, struct account *account,
                        const struct plan_group *group, const struct event *event)
 {
@@ -150,6 +159,8 @@ static void read_event(const struct marker *marker, struct account *account,
             mark_by_landmark(landmarks, landmarks_index_of(landmarks, event), reading);
         if (event->doubt)
             reading_weaken(reading, QUALITY_APPROXIMATE, event->doubt);
+        if (is_untimed(account, event, slot))
+            reading_weaken(reading, QUALITY_APPROXIMATE, "the kernel kept no time for it");
         if (slot->has_strayed)
             reading_weaken(reading, slot->count.running > 0 ? QUALITY_PARTIAL : QUALITY_UNSUPPORTED,
                            "a kind of core lacks it");

@@ -43,10 +43,7 @@ static bool open_post(struct patrol *patrol, struct post *post, struct target ta
     whole.needs_clock = cgroup_count > 0;
     whole.uncore_only |= cgroup_count > 0;
     post->cpu = target.cpu;
-    post->clock_start = clock_now();
-    if (!meter_open(&post->whole, ledger, whole, ledger_add_cpu(ledger, point), error))
-        return false;
-    post->clock = clock_of(&post->whole);
+    struct account *account = ledger_add_cpu(ledger, point);
     post->of_cgroups =
         cgroup_count > 0 ? ARENA_NEW(ledger->arena, struct meter, cgroup_count) : NULL;
     for (size_t i = 0; i < cgroup_count; i++) {
@@ -55,6 +52,11 @@ static bool open_post(struct patrol *patrol, struct post *post, struct target ta
         if (!meter_open(&post->of_cgroups[i], ledger, target, ledger_add_cpu(ledger, point), error))
             return error_context(error, "cgroup %s", paths->items[i]);
     }
+    /* Last, or the kernel would keep no time for the running cgroup until the CPU leaves it. */
+    post->clock_start = clock_now();
+    if (!meter_open(&post->whole, ledger, whole, account, error))
+        return false;
+    post->clock = clock_of(&post->whole);
     return true;
 }
 
