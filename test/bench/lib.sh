@@ -56,3 +56,8 @@ require_same() {
 repeat_file() {
     yes "$1" | head -n "$2" | xargs -d '\n' cat
 }
+
+skip() {
+    echo "$*" >&2
+    exit 1
+}

@@ -33,7 +33,7 @@ test_promtool_accepts_hostile_names() {
     local hostile=$'a"} 1\n\\n{b=\xff\t\\'
     cp "$(type -P true)" "./${hostile}"
     run 0 pfcount --format prometheus --per-task -e faults,faults,task-clock,max-rss \
-        -m 'none=faults/0' -m 'half=faults/2' --tag "1.x=$hostile" --tag 'a-b=1' --tag 'a.b=2' \
+        -m 'none=faults/0' -m 'half=faults/2' --tag "x.1=$hostile" --tag 'a-b=1' --tag 'a.b=2' \
         --tag event=mine --name "$hostile" "./$hostile"
     promtool check metrics <out
     expect_between "$(sample pfcount_events_total)" 10 10000
