@@ -12,10 +12,12 @@ answers() {
 }
 
 start_server() {
-    need redis-server redis-cli
+    need redis-check-rdb redis-cli
+    # One program has both names, and the package of the other would start a service.
+    ln -s "$(command -v redis-check-rdb)" redis-server
     need_traps
     need_to_attach
-    redis-server --port 0 --unixsocket socket --save '' >log &
+    ./redis-server --port 0 --unixsocket socket --save '' >log &
     server=$!
     trap 'kill -KILL $server' EXIT
     wait_until answers

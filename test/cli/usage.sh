@@ -22,7 +22,7 @@ test_help_and_version() {
     expect_match out '^  -l, --show-events\[=REGEX\] +list'
     expect_equal "$(awk 'length > 80' out)" ""
     run 0 pfcount -V
-    expect_equal "$(cat out)" "pfcount 1.0.0"
+    expect_equal "$(cat out)" "pfcount 2.0.0"
 }
 
 test_unknown_options() {
