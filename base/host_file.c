@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -45,6 +46,12 @@ char *process_read(struct arena *arena, const char *format, ...)
     const char *path = arena_vprintf(arena, format, arguments);
     va_end(arguments);
     return read_trimmed(arena, path);
+}
+
+uint64_t status_field(const char *status, const char *label, int base)
+{
+    const char *field = status ? strstr(status, label) : NULL;
+    return field ? strtoull(field + strlen(label), NULL, base) : 0;
 }
 
 char *host_read(struct arena *arena, const char *format, ...)

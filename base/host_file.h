@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/strings.h"
 
@@ -20,6 +21,9 @@ bool host_list(struct arena *arena, struct strings *list, const char *format, ..
 
 /* Like host_read, but never from the copy: running processes are always the real ones. */
 char *process_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The number after `label` in the text of /proc/PID/status; 0 if that is NULL or lacks it. */
+uint64_t status_field(const char *status, const char *label, int base);
 
 /* The folder that holds this program; NULL if /proc does not tell. */
 const char *own_folder(struct arena *arena);

@@ -11,8 +11,7 @@
 
 static enum quality no_pmu(const struct event *event, struct error *why)
 {
-    /* Every run with the default events says this, so it is short, and costs no reading of /proc.
-     */
+    /* Every run with the default events says this, so it is short and reads nothing. */
     if (event->spec && event->spec->optional) {
         error_set(why, "no PMU");
         error_remedy(why, "try --simulate");

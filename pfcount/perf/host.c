@@ -12,12 +12,6 @@ enum {
     UPSTREAM_PARANOID = 2
 };
 
-static uint64_t status_field(const char *status, const char *label, int base)
-{
-    const char *field = status ? strstr(status, label) : NULL;
-    return field ? strtoull(field + strlen(label), NULL, base) : 0;
-}
-
 /* Capabilities inside a user namespace mean nothing to perf_event. */
 static bool is_privileged(struct arena *arena, const char *status, int paranoid)
 {
@@ -27,17 +21,6 @@ static bool is_privileged(struct arena *arena, const char *status, int paranoid)
     if (paranoid <= UPSTREAM_PARANOID)
         enough |= UINT64_C(1) << CAP_PERFMON;
     return (!map || strstr(map, "4294967295")) && status_field(status, "CapEff:", 16) & enough;
-}
-
-/* Without sysfs nothing is known, and the kernel's own answer must do. */
-static bool has_core_pmu(struct arena *arena)
-{
-    (void)arena;
-    const struct strings *devices = devices_all();
-    for (size_t i = 0; i < devices->count; i++)
-        if (device_kind(devices->items[i]) == EVENT_CORE)
-            return true;
-    return devices->count == 0;
 }
 
 static bool mentions(struct arena *arena, const char *path, const char *word)
@@ -55,32 +38,24 @@ static bool is_virtual_machine(struct arena *arena)
            mentions(arena, "/sys/class/dmi/id/sys_vendor", "QEMU");
 }
 
-enum answer {
-    NOT_ASKED,
-    NO,
-    YES
-};
-
-static bool ask_once(enum answer *answer, bool (*question)(struct arena *))
-{
-    if (*answer == NOT_ASKED) {
-        struct arena scratch = {0};
-        *answer = question(&scratch) ? YES : NO;
-        arena_release(&scratch);
-    }
-    return *answer == YES;
-}
-
+/* Without sysfs nothing is known, and the kernel's own answer must do. */
 bool host_has_core_pmu(void)
 {
-    static enum answer answer;
-    return ask_once(&answer, has_core_pmu);
+    static bool is_known;
+    static bool has_one;
+    if (!is_known) {
+        const struct strings *devices = devices_all();
+        has_one = devices->count == 0;
+        for (size_t i = 0; i < devices->count && !has_one; i++)
+            has_one = device_kind(devices->items[i]) == EVENT_CORE;
+        is_known = true;
+    }
+    return has_one;
 }
 
 bool host_is_virtual(void)
 {
-    static enum answer answer;
-    return ask_once(&answer, is_virtual_machine);
+    return host_facts_read().virtual_machine;
 }
 
 static struct host_facts read_facts(struct arena *arena)
@@ -93,7 +68,7 @@ static struct host_facts read_facts(struct arena *arena)
         .paranoid = paranoid,
         .privileged = is_privileged(arena, status, paranoid),
         .has_core_pmu = host_has_core_pmu(),
-        .virtual_machine = host_is_virtual(),
+        .virtual_machine = is_virtual_machine(arena),
         .nmi_watchdog = mentions(arena, "/proc/sys/kernel/nmi_watchdog", "1"),
         .seccomp = status_field(status, "Seccomp:", 10) != 0,
     };

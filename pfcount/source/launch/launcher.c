@@ -12,43 +12,6 @@
 #include "libevents/spelling.h"
 #include "pfcount/source/launch/state.h"
 
-static bool holds_for_a_part(const struct job *job, bool (*holds)(const struct job *))
-{
-    for (size_t i = 0; i < job_part_count(job); i++)
-        if (holds(job_part(job, i)))
-            return true;
-    return false;
-}
-
-static bool traps_in_processes(const struct job *job)
-{
-    return job->scope.target == TARGET_PROCESSES &&
-           (triggers_any(&job->scope.triggers) || scope_picks_programs(&job->scope));
-}
-
-static void take_over_signals(struct launcher *launcher)
-{
-    static const int awaited[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD};
-    /* While a file is being counted, nothing waits for signals, so they must take their course. */
-    bool reads_file = launcher->job->scope.target == TARGET_FILE;
-    sigemptyset(&launcher->awaited);
-    for (size_t i = 0; !reads_file && i < COUNT_OF(awaited); i++)
-        sigaddset(&launcher->awaited, awaited[i]);
-    /* These two would kill pfcount with the results unprinted; blocked, they become errors. */
-    sigset_t blocked = launcher->awaited;
-    sigaddset(&blocked, SIGPIPE);
-    sigaddset(&blocked, SIGXFSZ);
-    /* A process that is attached to would freeze at its next trap if pfcount were suspended. */
-    if (holds_for_a_part(launcher->job, traps_in_processes)) {
-        sigaddset(&blocked, SIGTSTP);
-        sigaddset(&blocked, SIGTTIN);
-        sigaddset(&blocked, SIGTTOU);
-    }
-    sigprocmask(SIG_BLOCK, &blocked, &launcher->given_mask);
-    /* With SIGCHLD ignored, the kernel would throw the command's status away. */
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &launcher->given_child_action);
-}
-
 /* A command that is not found still gets a child, whose failure gives the outcome its status. */
 static const char *program_for(struct launcher *launcher, const char *name)
 {
@@ -60,6 +23,14 @@ static const char *program_for(struct launcher *launcher, const char *name)
         arena_release(&scratch);
     }
     return launcher->found_program ? launcher->found_program : name;
+}
+
+bool job_has_part(const struct job *job, bool (*holds)(const struct job *))
+{
+    for (size_t i = 0; i < job_part_count(job); i++)
+        if (holds(job_part(job, i)))
+            return true;
+    return false;
 }
 
 static bool cannot_start(const char *name, struct error *error)
@@ -124,11 +95,11 @@ struct launcher *launcher_new(struct arena *arena, const struct job *job, struct
     launcher->job = job;
     launcher->signal_fd = launcher->drain[0] = launcher->drain[1] = -1;
     launcher->input = input_new(job_has_many_runs(job));
-    take_over_signals(launcher);
+    launcher_take_signals(launcher);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     if (job->cases.count == 0 ||
-        ((!holds_for_a_part(job, needs_drain) || open_drain(launcher->drain)) &&
-         (!holds_for_a_part(job, asks_for_peak_memory) ||
+        ((!job_has_part(job, needs_drain) || open_drain(launcher->drain)) &&
+         (!job_has_part(job, asks_for_peak_memory) ||
           stub_start(&launcher->stub, become_case, launcher))))
         return launcher;
     cannot_start(job->cases.items->argv[0], error);

@@ -45,6 +45,10 @@ const char *program_locate(struct arena *arena, const char *name, int *obstacle)
 bool program_cannot_run(const char *name, int error_number, struct outcome *outcome,
                         struct error *error);
 
+bool job_has_part(const struct job *job, bool (*holds)(const struct job *));
+
+/* Blocks the awaited signals, and keeps the state that the command must get back. */
+void launcher_take_signals(struct launcher *launcher);
 /* A blocked signal is queued even if it is ignored, as under nohup. */
 bool launcher_heeds(const struct launcher *launcher, int signal_number);
 bool signal_asks_to_stop(int signal_number);

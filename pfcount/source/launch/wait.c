@@ -182,38 +182,6 @@ static void reap(struct waiter *waiter, pid_t sender)
         MIN(waiter->next_sweep, waiter->last_sweep + followed * SWEEP_PAUSE_PER_TASK);
 }
 
-bool launcher_heeds(const struct launcher *launcher, int signal_number)
-{
-    struct sigaction action;
-    return signal_number > 0 && signal_number != SIGCHLD &&
-           !sigismember(&launcher->given_mask, signal_number) &&
-           sigaction(signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
-}
-
-bool signal_is_from_keyboard(const siginfo_t *signal)
-{
-    return signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP;
-}
-
-bool signal_asks_to_stop(int signal_number)
-{
-    return signal_number != SIGUSR1 && signal_number != SIGUSR2;
-}
-
-int launcher_interrupted(struct launcher *launcher)
-{
-    sigset_t stopping = launcher->awaited;
-    sigdelset(&stopping, SIGCHLD);
-    sigdelset(&stopping, SIGUSR1);
-    sigdelset(&stopping, SIGUSR2);
-    int pending = 0;
-    while (!launcher->interrupted_by &&
-           (pending = sigtimedwait(&stopping, NULL, &(struct timespec){0})) > 0)
-        if (launcher_heeds(launcher, pending))
-            launcher->interrupted_by = pending;
-    return launcher->interrupted_by;
-}
-
 static void take_signal(struct waiter *waiter, const siginfo_t *signal)
 {
     if (signal->si_signo == SIGCHLD)

@@ -34,16 +34,10 @@ struct threads {
     size_t count;
 };
 
-static long status_field(const char *status, const char *label)
-{
-    const char *field = status ? strstr(status, label) : NULL;
-    return field ? strtol(field + strlen(label), NULL, 10) : 0;
-}
-
 static bool add_process(struct attachment *attachment, pid_t task, struct error *error)
 {
     const char *status = process_read(attachment->ledger->arena, "/proc/%d/status", task);
-    pid_t pid = (pid_t)status_field(status, "\nTgid:");
+    pid_t pid = (pid_t)status_field(status, "\nTgid:", 10);
     if (!status && errno != ENOENT && errno != ESRCH)
         return error_set(error, "cannot read /proc/%d/status: %s", task, strerror(errno));
     if (pid == 0)
@@ -115,22 +109,26 @@ static bool locate_symbol(const void *context, const struct event *event, struct
     return image_aim(aiming->image, aiming->landmarks, event, encoding);
 }
 
-static int open_exec_clock(const struct attachment *attachment, struct target target)
+/* A symbol's address is lost at an exec, which starts this clock. */
+static bool open_exec_clock(struct attachment *attachment, struct target target,
+                            struct error *error)
 {
     struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
     attr.inherit = target.inherits;
     attr.disabled = attr.enable_on_exec = 1;
-    return landmarks_have_events(attachment->landmarks)
-               ? perf_open_raising(&attr, target.task, -1, -1)
-               : -1;
+    bool is_needed = landmarks_have_events(attachment->landmarks);
+    int fd = is_needed ? perf_open_raising(&attr, target.task, -1, -1) : -1;
+    attachment->exec_clocks[attachment->meter_count++] = fd;
+    return !is_needed || fd >= 0 || errno == ESRCH ||
+           error_set(error, "cannot watch thread %d for an exec: %s", target.task, strerror(errno));
 }
 
 static bool open_threads(struct attachment *attachment, struct threads threads, struct error *error)
 {
     attachment->meters = ARENA_NEW(&attachment->arena, struct meter, threads.count);
     attachment->exec_clocks = ARENA_NEW(&attachment->arena, int, threads.count);
-    for (const struct thread *thread = threads.items; thread < threads.items + threads.count;
-         thread++) {
+    for (size_t i = 0; i < threads.count; i++) {
+        const struct thread *thread = &threads.items[i];
         struct meter *meter = &attachment->meters[attachment->meter_count];
         struct target target = {.task = thread->tid,
                                 .cpu = -1,
@@ -139,8 +137,8 @@ static bool open_threads(struct attachment *attachment, struct threads threads, 
                                 .context = &(struct aiming){attachment->landmarks, thread->image}};
         if (meter_open(meter, attachment->ledger, target, NULL, error)) {
             meter_move(meter, account_for(attachment, thread));
-            attachment->exec_clocks[attachment->meter_count++] =
-                open_exec_clock(attachment, target);
+            if (!open_exec_clock(attachment, target, error))
+                return false;
         } else if (meter->open_errno != ESRCH) {
             return false;
         }
@@ -190,7 +188,7 @@ static bool are_all_threads(struct attachment *attachment, struct threads listed
             process_read(&attachment->arena, "/proc/%d/status", attachment->pids[i]);
         if (!status && errno != ENOENT && errno != ESRCH)
             return false;
-        unknown += status_field(status, "\nThreads:");
+        unknown += (long)status_field(status, "\nThreads:", 10);
     }
     for (size_t i = 0; i < listed.count; i++)
         unknown -= tgkill(listed.items[i].pid, listed.items[i].tid, 0) == 0 || errno == EPERM;
@@ -283,7 +281,11 @@ bool attach(struct attachment *attachment, struct error *error)
         return follow_threads(attachment, error);
     attachment->watches = ARENA_NEW(attachment->ledger->arena, struct exec_watch, named.count);
     for (size_t i = 0; i < attachment->count; i++)
-        exec_watch_open(&attachment->watches[i], attachment->pids[i]);
+        if (!exec_watch_open(&attachment->watches[i], attachment->pids[i]) && errno != ESRCH &&
+            errno != EACCES)
+            notes_add(attachment->source->notes,
+                      "a setuid exec in process %d would stop its counters unseen: %s",
+                      attachment->pids[i], strerror(errno));
     uint64_t deadline = clock_now() + RETRY_TIME;
     bool is_whole = false;
     do {

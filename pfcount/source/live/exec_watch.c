@@ -14,15 +14,16 @@ const char *privileged_exec_found(struct notes *notes, const char *name)
     return PRIVILEGED_EXEC_REASON;
 }
 
-void exec_watch_open(struct exec_watch *watch, pid_t task)
+bool exec_watch_open(struct exec_watch *watch, pid_t task)
 {
     struct perf_event_attr attr = perf_attr(&dummy_event, dummy_event.encodings);
     attr.comm = attr.mmap = attr.task = attr.write_backward = 1;
     int fd = perf_open_raising(&attr, task, -1, -1);
     if (fd < 0)
-        return;
+        return false;
     ring_map_latest(&watch->ring, fd);
     close(fd);
+    return watch->ring.header != NULL;
 }
 
 const char *exec_watch_finding(const struct exec_watch *watch, struct notes *notes)

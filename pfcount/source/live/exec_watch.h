@@ -18,8 +18,8 @@ struct exec_watch {
     struct ring ring;
 };
 
-/* A watch that cannot be had stays zeroed, and leaves it to the check of CPU time. */
-void exec_watch_open(struct exec_watch *watch, pid_t task);
+/* A watch that cannot be had stays zeroed, with errno set. */
+bool exec_watch_open(struct exec_watch *watch, pid_t task);
 /* Why the task's counts are partial, or NULL; it adds a note too. */
 const char *exec_watch_finding(const struct exec_watch *watch, struct notes *notes);
 void exec_watch_close(struct exec_watch *watch);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -13,8 +12,8 @@
 #include "base/topology.h"
 #include "pfcount/perf/diagnosis.h"
 #include "pfcount/perf/host.h"
+#include "pfcount/source/live/census.h"
 #include "pfcount/source/live/cpus.h"
-#include "pfcount/source/live/exec_watch.h"
 
 enum {
     /* Threads that end together can keep pfcount from running until all have. */
@@ -42,34 +41,6 @@ union raw_record {
         char name[TASK_NAME_SIZE];
     } comm;
     uint64_t words[RING_LARGEST_RECORD / sizeof(uint64_t)];
-};
-
-struct task_record {
-    uint64_t time;
-    uint16_t type;
-    bool is_exec;
-    uint32_t pid, tid;
-    uint32_t parent_or_counter;
-    union {
-        struct count count;
-        char name[TASK_NAME_SIZE];
-    };
-};
-
-struct census_task {
-    uint32_t pid, tid;
-    char name[TASK_NAME_SIZE];
-    struct count *counts;
-    bool is_loading; /* Its latest record is that of an exec. */
-    bool is_cut_off;
-};
-
-struct census {
-    struct arena *arena;
-    size_t counter_count;
-    struct census_task *tasks;
-    size_t count;
-    uint32_t *latest; /* For each tid, which the kernel reuses: its task's index plus one. */
 };
 
 static bool child_leaves_record(int fd)
@@ -211,64 +182,6 @@ void exits_drain(struct exits *exits)
     }
 }
 
-static int by_time(const void *a, const void *b)
-{
-    uint64_t first = ((const struct task_record *)a)->time;
-    uint64_t second = ((const struct task_record *)b)->time;
-    return (first > second) - (first < second);
-}
-
-static struct census_task *add_task(struct census *census, uint32_t pid, uint32_t tid,
-                                    const char *name)
-{
-    struct census_task task = {
-        pid, tid, .counts = ARENA_NEW(census->arena, struct count, census->counter_count)};
-    strncpy(task.name, name, TASK_NAME_SIZE - 1);
-    *ARENA_PUSH(census->arena, census->tasks, census->count) = task;
-    census->latest[tid] = (uint32_t)census->count;
-    return &census->tasks[census->count - 1];
-}
-
-static struct census_task *find_task(struct census *census, uint32_t pid, uint32_t tid)
-{
-    return census->latest[tid] ? &census->tasks[census->latest[tid] - 1]
-                               : add_task(census, pid, tid, "?");
-}
-
-static void apply_record(struct census *census, const struct task_record *record)
-{
-    if (record->type == PERF_RECORD_FORK) {
-        uint32_t parent = census->latest[record->parent_or_counter];
-        add_task(census, record->pid, record->tid, parent ? census->tasks[parent - 1].name : "?");
-        return;
-    }
-    struct census_task *task = find_task(census, record->pid, record->tid);
-    if (record->type == PERF_RECORD_COMM)
-        memcpy(task->name, record->name, TASK_NAME_SIZE - 1);
-    else if (record->type == PERF_RECORD_READ)
-        count_add(&task->counts[record->parent_or_counter], record->count);
-    task->is_cut_off |= task->is_loading && record->type == PERF_RECORD_EXIT;
-    if (record->type != PERF_RECORD_READ)
-        task->is_loading = record->is_exec;
-}
-
-static struct census take_census(struct exits *exits, const char *command_name)
-{
-    struct arena *arena = exits->ledger->arena;
-    uint32_t first = (uint32_t)exits->meters->target.task;
-    uint32_t highest = first;
-    for (size_t i = 0; i < exits->record_count; i++)
-        highest = MAX(highest, MAX(exits->records[i].tid, exits->records[i].parent_or_counter));
-    struct census census = {arena, exits->counter_count, NULL, 0,
-                            ARENA_NEW(arena, uint32_t, (size_t)highest + 1)};
-    add_task(&census, first, first, command_name);
-    if (exits->record_count > 0)
-        qsort(exits->records, exits->record_count, sizeof *exits->records, by_time);
-    for (size_t i = 0; i < exits->record_count; i++)
-        apply_record(&census, &exits->records[i]);
-    return census;
-}
-
 /* The first task sends no record: it is the total less the others. */
 static void deduce_first_task(const struct exits *exits, const struct census *census)
 {
@@ -304,7 +217,9 @@ bool exits_settle(struct exits *exits, const char *command_name, struct error *e
     for (size_t i = 0; i < exits->meter_count; i++)
         if (!meter_read(&exits->meters[i], error))
             return false;
-    struct census census = take_census(exits, command_name);
+    struct census census = {.arena = exits->ledger->arena, .counter_count = exits->counter_count};
+    census_take(&census, (uint32_t)exits->meters->target.task, command_name, exits->records,
+                exits->record_count);
     deduce_first_task(exits, &census);
     for (size_t i = 0; i < census.count; i++)
         open_account(exits, &census.tasks[i]);

@@ -124,8 +124,7 @@ static void finish_reading(const struct marker *marker, const struct account *ac
     }
 }
 
-/* Beside another user's event, a cgroup has no time until the CPU leaves it; so turns are unseen.
- */
+/* Beside another user's event, a cgroup has no time until the CPU leaves it; so no turn shows. */
 static bool is_untimed(const struct account *account, const struct event *event,
                        const struct slot *slot)
 {

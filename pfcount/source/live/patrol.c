@@ -81,8 +81,7 @@ bool patrol_open(struct patrol *patrol, struct error *error)
     return true;
 }
 
-/* The kernel ends a CPU's counters when it goes offline, and does not start them when it is back.
- */
+/* The kernel ends a CPU's counters when it goes offline, and never starts them again. */
 static bool has_stopped(struct post *post, uint64_t now)
 {
     struct count first;

@@ -118,6 +118,7 @@ static bool open_meters(struct session *session)
     if (attaches)
         blind_in_processes(session->source, &session->live->roster);
     open_usage_clock(session);
+    /* Should this fail, the check of CPU time remains. */
     if (session->inherited.count > 0)
         exec_watch_open(&session->exec_watch, session->child.pid);
     bool all_start_at_exec = !attaches && session->live->cpus.count == 0;
