@@ -14,6 +14,7 @@ share/man/man1/pfcount.1
 share/man/man3/pfcount.h.3
 share/man/man5/pfcount-formats.5
 share/man/man7/pfcount-events.7
+share/man/man7/pfcount-guide.7
 share/pfcount/tables.index
 share/pkgconfig/pfcount.pc
 share/zsh/site-functions/_pfcount'

@@ -28,11 +28,6 @@ test_help_manual_and_completion_name_the_same_options() {
         fail "the short options differ"
 }
 
-# Counts and their alignment differ from run to run and from machine to machine.
-shape() {
-    sed -E 's/[+-]?[0-9][0-9.,]*/N/g; s/N [mu]?s\b/N/g; s/ +/ /g; s/^ //'
-}
-
 test_the_readmes_examples_print_what_it_shows() {
     need gzip valgrind
     need_perf_event

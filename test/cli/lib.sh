@@ -68,6 +68,11 @@ count_of() {
     awk -v event="$1" '$2 == event { print $1 }' "${2:-out}"
 }
 
+# Output less its counts, their units and their alignment, which differ from run to run.
+shape() {
+    sed -E 's/[+-]?[0-9][0-9.,]*/N/g; s/N( [mu]?s|k)\b/N/g; s/ +/ /g; s/^ //'
+}
+
 # breakpoint WORKLOAD SYMBOL [ACCESS]: the event for that symbol's address.
 breakpoint() {
     nm "$(command -v "$1")" |
