@@ -14,10 +14,11 @@ noinst_LIBRARIES = $(ARCHIVES)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = HACKING man/report.png bootstrap packaging .ci .clang-format .clang-tidy
+EXTRA_DIST = HACKING man/report.png bootstrap .ci .clang-format .clang-tidy
 FUZZ_TARGETS =
 GUEST_TESTS =
-dist_man_MANS = man/pfcount.1 man/pfcount.h.3 man/pfcount-formats.5 man/pfcount-events.7
+dist_man_MANS = man/pfcount.1 man/pfcount.h.3 man/pfcount-formats.5 man/pfcount-events.7 \
+	man/pfcount-guide.7
 
 # The index is there only if bootstrap has fetched the tables.
 install-data-local:
@@ -32,4 +33,5 @@ include libevents/Makemodule.am
 include pfcount/Makemodule.am
 include markers/Makemodule.am
 include simulator/Makemodule.am
+include packaging/Makemodule.am
 include test/Makemodule.am

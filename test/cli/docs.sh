@@ -42,4 +42,29 @@ test_the_readmes_examples_print_what_it_shows() {
     diff <(shape <examples) <(shape <out) || fail "the README is out of date"
 }
 
+test_every_file_has_the_programs_version() {
+    local version
+    version=$(pfcount -V | cut -d' ' -f2)
+    cd "$SOURCE_DIR"
+    expect_equal "$(head -qn1 NEWS man/*.[1-9] packaging/debian/changelog | grep -cF "$version")" 7
+    expect_match packaging/pfcount.spec "^Version: +$version$"
+}
+
+# ask_bootstrap MANAGER: what it says on a system that has only that package manager.
+ask_bootstrap() {
+    rm -rf bin && mkdir bin
+    ln -s "$(type -P dirname)" bin
+    ln -s "$(type -P true)" "bin/$1"
+    PATH=$PWD/bin run 127 "$SOURCE_DIR/bootstrap" check
+}
+
+test_bootstrap_names_the_packages_of_other_systems() {
+    ask_bootstrap dnf
+    expect_match err 'dnf install .*libpfm-devel .*check-devel'
+    ask_bootstrap pacman
+    expect_match err 'pacman -S .* libpfm .* check'
+    ask_bootstrap zypper
+    expect_match err 'the equivalents of these yourself: .*libpfm4-dev'
+}
+
 run_tests "$@"
