@@ -29,7 +29,7 @@ figure() {
 }
 
 print_row() {
-    printf '| %-50s | %-26s | %6s | %-7s | %-6s |\n' "$@"
+    printf '| %-50s | %-26s | %6s | %-13s | %-6s |\n' "$@"
 }
 
 print_heading() {
@@ -43,6 +43,12 @@ compare() {
     [ -z "${5:-}" ] || verdict=$(calculate %s "($2 / $3 $5) ? \"met\" : \"MISSED\"")
     print_row "$1" "$(figure "$2" "$4"); $(figure "$3" "$4")" "$(calculate %.2f "$2 / $3")" \
         "${5:-}" "$verdict"
+}
+
+# bound TITLE VALUE LIMIT UNIT
+bound() {
+    print_row "$1" "$(figure "$2" "$4")" '' "<= $(figure "$3" "$4")" \
+        "$(calculate %s "$2 <= $3 ? \"met\" : \"MISSED\"")"
 }
 
 # A race is fair only if both sides do the same work.
