@@ -25,14 +25,15 @@ const struct table *tables_core(const struct tables *tables)
 static bool add_libpfm_named(struct arena *arena, struct tables *tables, const char *name)
 {
     const struct tables *all = libpfm_tables();
-    for (const struct table *table = all->items; table < all->items + all->count; table++) {
+    for (size_t i = 0; i < all->count; i++) {
+        const struct table *table = &all->items[i];
         if (text_same(table->name, name)) {
             add(arena, tables, *table);
             return true;
         }
-        for (size_t i = 0; i < table->pmu_count; i++) {
-            if (text_same(table->pmus[i].name, name)) {
-                add(arena, tables, libpfm_one_box(table, i));
+        for (size_t box = 0; box < table->pmu_count; box++) {
+            if (text_same(table->pmus[box].name, name)) {
+                add(arena, tables, libpfm_one_box(table, box));
                 return true;
             }
         }
@@ -58,11 +59,14 @@ static struct tables tables_of_host(struct arena *arena)
     struct tables tables = {0};
     add_model(arena, &tables, host_model());
     const struct tables *all = libpfm_tables();
-    for (int fallbacks = 0; fallbacks <= 1; fallbacks++)
-        for (const struct table *table = all->items; table < all->items + all->count; table++)
+    for (int fallbacks = 0; fallbacks <= 1; fallbacks++) {
+        for (size_t i = 0; i < all->count; i++) {
+            const struct table *table = &all->items[i];
             if (table->model == &generic_model && libpfm_is_fallback(table) == fallbacks &&
                 table_is_hosts(table))
                 add(arena, &tables, *table);
+        }
+    }
     return tables;
 }
 

@@ -142,7 +142,8 @@ static void put_model(struct json_writer *json, const struct cpu_model *model)
 static void put_pmus(struct json_writer *json, const struct lookup_host *host)
 {
     json_begin_list(json, "pmus", JSON_TALL);
-    for (const struct lookup_pmu *pmu = host->pmus; pmu < host->pmus + host->pmu_count; pmu++) {
+    for (size_t i = 0; i < host->pmu_count; i++) {
+        const struct lookup_pmu *pmu = &host->pmus[i];
         json_begin_object(json, NULL, JSON_TALL);
         json_put_text(json, "name", pmu->name);
         json_put_text(json, "description", pmu->description);

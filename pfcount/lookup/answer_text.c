@@ -69,9 +69,9 @@ static void print_event(const struct printer *printer, const struct lookup_event
         line(printer, "Counters", "[ %s ]", counters_text(printer->arena, info->counters));
     optional_line(printer, "Desc", info->description);
     optional_line(printer, "Unit", event->unit);
-    for (const struct unit_mask *mask = info->masks; mask < info->masks + info->mask_count; mask++)
-        line(printer, "Umask", "0x%02" PRIx64 " : [%s] : %s", mask->code, mask->name,
-             mask->description);
+    for (size_t i = 0; i < info->mask_count; i++)
+        line(printer, "Umask", "0x%02" PRIx64 " : [%s] : %s", info->masks[i].code,
+             info->masks[i].name, info->masks[i].description);
     for (size_t i = 0; i < info->modifier_count; i++)
         line(printer, "Modifier", "[%s] : %s", info->modifiers[i].name,
              info->modifiers[i].description);

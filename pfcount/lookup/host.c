@@ -13,7 +13,8 @@
 static void add_pmus(struct arena *arena, const struct cpu_model *model, struct lookup_host *host)
 {
     struct tables tables = tables_of(arena, model);
-    for (const struct table *table = tables.items; table < tables.items + tables.count; table++)
+    for (size_t i = 0; i < tables.count; i++) {
+        const struct table *table = &tables.items[i];
         if (table->kind != TABLE_KERNEL)
             *ARENA_PUSH(arena, host->pmus, host->pmu_count) = (struct lookup_pmu){
                 .name = table->name,
@@ -22,6 +23,7 @@ static void add_pmus(struct arena *arena, const struct cpu_model *model, struct 
                 .fixed_counters = table->fixed_counters,
                 .boxes = table->kind == TABLE_UNCORE ? table->pmu_count : 0,
             };
+    }
 }
 
 static void add_names(struct arena *arena, struct lookup_host *host)

@@ -83,8 +83,8 @@ static void add_passing(struct search *search, const struct shelf *shelf,
 {
     struct entries entries = catalog_list(search->query.arena, shelf);
     struct error unused;
-    for (const struct entry *entry = entries.items; entry < entries.items + entries.count;
-         entry++) {
+    for (size_t i = 0; i < entries.count; i++) {
+        const struct entry *entry = &entries.items[i];
         struct match match = {*entry, filter->choice};
         match.choice.name = entry->info.name;
         bool passed = filter->by_code ? has_code(search->query.arena, *entry, filter->code)
@@ -155,7 +155,8 @@ static bool add_metrics(struct search *search, const struct shelf *shelf, const 
     if (!metrics_known(search->query.arena, &search->setting, search->metric_files, &known,
                        search->query.error))
         return false;
-    for (const struct metric *metric = known.items; metric < known.items + known.count; metric++) {
+    for (size_t i = 0; i < known.count; i++) {
+        const struct metric *metric = &known.items[i];
         bool wanted = regex ? is_on_shelf(metric, shelf) &&
                                   (passes(regex, metric->name) || passes(regex, metric->group))
                             : text_same(metric->name, shelf->name) ||
