@@ -36,7 +36,7 @@ struct strings devices_named(struct arena *arena, const char *name)
         if (text_same(all->items[i], name))
             return (struct strings){&all->items[i], 1};
         if (text_same(device_family(arena, all->items[i]), name))
-            *ARENA_PUSH(arena, found.items, found.count) = all->items[i];
+            strings_add(arena, &found, all->items[i]);
     }
     return found;
 }
@@ -60,32 +60,57 @@ enum event_kind device_kind(const char *device)
     return device_has(device, "cpumask") ? EVENT_UNCORE : EVENT_OTHER_PMU;
 }
 
+static struct cpu_list cpus_in(struct arena *arena, const char *device, const char *file)
+{
+    const char *text = host_read(arena, DEVICES "/%s/%s", device, file);
+    struct cpu_list cpus = {0};
+    struct error unused;
+    return text && cpu_list_parse(arena, text, &cpus, &unused) ? cpus : (struct cpu_list){0};
+}
+
+struct cpu_list device_cpus(struct arena *arena, const char *device)
+{
+    return cpus_in(arena, device, "cpus");
+}
+
 static bool read_cpus(struct arena *arena, enum event_kind kind, struct encoding *encoding,
                       struct error *error)
 {
     if (kind != EVENT_UNCORE && (kind != EVENT_CORE || devices_hybrid()->count == 0))
         return true;
     const char *file = kind == EVENT_UNCORE ? "cpumask" : "cpus";
-    const char *text = host_read(arena, DEVICES "/%s/%s", encoding->device, file);
-    if (text && *text && cpu_list_parse(arena, text, &encoding->cpus, error))
-        return true;
-    return error_set(error, DEVICES "/%s/%s names no CPU", encoding->device, file);
+    encoding->cpus = cpus_in(arena, encoding->device, file);
+    return encoding->cpus.count > 0 ||
+           error_set(error, DEVICES "/%s/%s names no CPU", encoding->device, file);
 }
 
-static bool read_type(struct arena *arena, struct encoding *encoding, struct error *error)
+static bool read_type(struct arena *arena, const char *device, uint32_t *type)
 {
-    const char *text = host_read(arena, DEVICES "/%s/type", encoding->device);
-    uint64_t type = 0;
-    if (!text || !text_to_u64(text, &type) || type > UINT32_MAX)
-        return error_set(error, "cannot read a number from " DEVICES "/%s/type", encoding->device);
-    encoding->type = (uint32_t)type;
+    const char *text = host_read(arena, DEVICES "/%s/type", device);
+    uint64_t number = 0;
+    if (!text || !text_to_u64(text, &number) || number > UINT32_MAX)
+        return false;
+    *type = (uint32_t)number;
     return true;
+}
+
+const char *device_of_type(struct arena *arena, uint64_t type)
+{
+    const struct strings *all = devices_all();
+    for (size_t i = 0; i < all->count; i++) {
+        uint32_t own = 0;
+        if (read_type(arena, all->items[i], &own) && own == type)
+            return all->items[i];
+    }
+    return NULL;
 }
 
 bool device_place(struct arena *arena, enum event_kind kind, struct encoding *encoding,
                   struct error *error)
 {
-    return read_type(arena, encoding, error) && read_cpus(arena, kind, encoding, error);
+    if (!read_type(arena, encoding->device, &encoding->type))
+        return error_set(error, "cannot read a number from " DEVICES "/%s/type", encoding->device);
+    return read_cpus(arena, kind, encoding, error);
 }
 
 bool devices_spread(struct arena *arena, const struct strings *devices, struct event *event,
@@ -102,14 +127,6 @@ bool devices_spread(struct arena *arena, const struct strings *devices, struct e
             return false;
     }
     return true;
-}
-
-struct cpu_list device_cpus(struct arena *arena, const char *device)
-{
-    const char *text = host_read(arena, DEVICES "/%s/cpus", device);
-    struct cpu_list cpus = {0};
-    struct error unused;
-    return text && cpu_list_parse(arena, text, &cpus, &unused) ? cpus : (struct cpu_list){0};
 }
 
 /* A core PMU whose CPUs are all offline has nothing to count. */
@@ -156,15 +173,19 @@ const struct strings *devices_hybrid(void)
     return devices_of_cores()->count > 1 ? devices_of_cores() : &none;
 }
 
+bool device_listed_code(struct arena *arena, const char *device, const char *event, uint64_t *code)
+{
+    const char *terms = event ? host_read(arena, DEVICES "/%s/events/%s", device, event) : NULL;
+    return terms && text_begins(terms, "event=") && text_to_u64(terms + strlen("event="), code);
+}
+
 static bool lists_code(struct arena *arena, const char *device, uint64_t code)
 {
     struct strings events;
     host_list(arena, &events, DEVICES "/%s/events", device);
     for (size_t i = 0; i < events.count; i++) {
-        const char *terms = host_read(arena, DEVICES "/%s/events/%s", device, events.items[i]);
         uint64_t listed = 0;
-        if (terms && text_begins(terms, "event=") &&
-            text_to_u64(terms + strlen("event="), &listed) && listed == code)
+        if (device_listed_code(arena, device, events.items[i], &listed) && listed == code)
             return true;
     }
     return events.count == 0;

@@ -15,6 +15,9 @@ const char *device_family(struct arena *arena, const char *device);
 /* The device with this name, or else all the boxes of this family. Ignores letter case. */
 struct strings devices_named(struct arena *arena, const char *name);
 
+/* NULL if none has this type of perf_event_attr. */
+const char *device_of_type(struct arena *arena, uint64_t type);
+
 enum event_kind device_kind(const char *device);
 
 /* Repeats the event's encoding for each device, with that device's type and CPUs. */
@@ -29,6 +32,9 @@ struct cpu_list device_cpus(struct arena *arena, const char *device);
 /* Gives an encoding its device's type and CPUs. */
 bool device_place(struct arena *arena, enum event_kind kind, struct encoding *encoding,
                   struct error *error);
+
+/* The code in a file of events/ that reads event=CODE. `event` may be NULL. */
+bool device_listed_code(struct arena *arena, const char *device, const char *event, uint64_t *code);
 
 /* Whether it is an Arm PMU without this common event, which would open and read 0. */
 bool device_lacks(const struct encoding *encoding);

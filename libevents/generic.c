@@ -1,7 +1,6 @@
 #include "libevents/generic.h"
 
 #include <linux/perf_event.h>
-#include <string.h>
 
 #include "libevents/devices.h"
 #include "libevents/generic_cache.h"
@@ -98,22 +97,14 @@ const char *generic_event_name(const char *name)
     return generic_by_name(name, &event) ? event.name : NULL;
 }
 
-static bool use_listed_code(struct arena *arena, const char *name, struct encoding *encoding)
-{
-    const char *terms =
-        name ? host_read(arena, DEVICES "/%s/events/%s", encoding->device, name) : NULL;
-    return terms && text_begins(terms, "event=") &&
-           text_to_u64(terms + strlen("event="), &encoding->config);
-}
-
 void generic_aim(struct arena *arena, const struct generic_event *generic,
                  struct encoding *encoding)
 {
     bool is_hybrid = encoding->cpus.count > 0;
     /* Before Linux 6.6, an Arm PMU that is picked by its type takes only its own codes. */
     if (is_hybrid && !text_begins(encoding->device, "cpu_") &&
-        (use_listed_code(arena, generic->arm_name, encoding) ||
-         use_listed_code(arena, generic->name, encoding)))
+        (device_listed_code(arena, encoding->device, generic->arm_name, &encoding->config) ||
+         device_listed_code(arena, encoding->device, generic->name, &encoding->config)))
         return;
     encoding->config =
         generic->config | (is_hybrid ? (uint64_t)encoding->type << PERF_PMU_TYPE_SHIFT : 0);

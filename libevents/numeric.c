@@ -5,7 +5,6 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
-#include "base/host_file.h"
 #include "base/text.h"
 #include "libevents/devices.h"
 #include "libevents/generic.h"
@@ -25,18 +24,6 @@ bool numeric_claims(const char *name)
     uint64_t type = 0;
     uint64_t config = 0;
     return isdigit((unsigned char)*name) && parse(name, &type, &config);
-}
-
-static const char *device_of_type(struct arena *arena, uint64_t type)
-{
-    const struct strings *all = devices_all();
-    for (size_t i = 0; i < all->count; i++) {
-        const char *text = host_read(arena, DEVICES "/%s/type", all->items[i]);
-        uint64_t own = 0;
-        if (text && text_to_u64(text, &own) && own == type)
-            return all->items[i];
-    }
-    return NULL;
 }
 
 const char *numeric_spell_out(const struct query *query)

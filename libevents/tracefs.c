@@ -66,19 +66,24 @@ static struct strings matching(struct arena *arena, const char *mount, const cha
             host_list(arena, &events, "%s/events/%s", mount, systems.items[i]);
         for (size_t j = 0; j < events.count; j++)
             if (matches(event_glob, events.items[j]))
-                *ARENA_PUSH(arena, found.items, found.count) =
-                    arena_printf(arena, "%s:%s", systems.items[i], events.items[j]);
+                strings_printf(arena, &found, "%s:%s", systems.items[i], events.items[j]);
     }
     return found;
+}
+
+static char *read_file_of(struct arena *arena, const char *mount, const char *name,
+                          const char *file)
+{
+    int system_length = (int)strcspn(name, ":");
+    return host_read(arena, "%s/events/%.*s/%s/%s", mount, system_length, name,
+                     name + system_length + 1, file);
 }
 
 /* Gives false with errno set. */
 static bool add_tracepoint(const struct query *query, const char *mount, const char *name,
                            const char *shown)
 {
-    int system_length = (int)strcspn(name, ":");
-    const char *id = host_read(query->arena, "%s/events/%.*s/%s/id", mount, system_length, name,
-                               name + system_length + 1);
+    const char *id = read_file_of(query->arena, mount, name, "id");
     struct encoding encoding = {.type = PERF_TYPE_TRACEPOINT};
     if (!id || !text_to_u64(id, &encoding.config))
         return false;
@@ -150,11 +155,9 @@ static struct strings fields_of_type(struct arena *arena, const char *name, cons
     const char *mount = NULL;
     struct error unused;
     struct strings fields = {0};
-    int system_length = (int)strcspn(name, ":");
-    char *text = find_mount(arena, &mount, &unused) != RESOLVED
-                     ? NULL
-                     : host_read(arena, "%s/events/%.*s/%s/format", mount, system_length, name,
-                                 name + system_length + 1);
+    if (find_mount(arena, &mount, &unused) != RESOLVED)
+        return fields;
+    char *text = read_file_of(arena, mount, name, "format");
     while (text && (text = strstr(text, "field:"))) {
         char *declaration = strsep(&text, ";");
         char *field = strrchr(declaration, ' ');
