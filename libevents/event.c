@@ -53,7 +53,7 @@ static bool explain_modifier(const struct query *query)
     if (!colon || colon[1] == ':')
         return false;
     const char *head = arena_strndup(query->arena, query->name, (size_t)(colon - query->name));
-    if (!generic_event_name(head) && !(raw_claims(head) && strpbrk(head, "0123456789")))
+    if (!generic_event_name(head) && !raw_is_certain(head))
         return false;
     modifiers_refuse(colon + 1, query->error);
     return true;

@@ -90,7 +90,7 @@ bool terms_span(const char *name, const char **open, const char **close)
 static bool cannot_have_masks(const char *head)
 {
     return generic_event_name(head) || text_same(head, "mem") || isdigit((unsigned char)*head) ||
-           (raw_claims(head) && strpbrk(head, "0123456789"));
+           raw_is_certain(head);
 }
 
 static bool is_taken(const char *word, bool takes_all, struct modifiers *modifiers)

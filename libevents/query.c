@@ -113,6 +113,13 @@ enum resolution query_lacks_boxes(const struct query *query, const char *device)
     return RESOLVE_UNSUPPORTED;
 }
 
+enum resolution query_is_ambiguous(const struct query *query, struct strings spellings)
+{
+    error_set(query->error, "several PMUs have this event");
+    remedy_choose(query->arena, query->error, "", spellings.items, spellings.count);
+    return RESOLVE_INVALID;
+}
+
 enum resolution query_fail(const struct query *query, enum resolution resolution,
                            const char *format, ...)
 {

@@ -1,6 +1,7 @@
 /* One name on its way to becoming an event: what every provider is given. */
 #pragma once
 
+#include "base/strings.h"
 #include "libevents/event.h"
 #include "libevents/modifiers.h"
 
@@ -36,6 +37,9 @@ void event_note_cores(struct event *event);
 
 /* The failure of an uncore event whose boxes the kernel does not show. */
 enum resolution query_lacks_boxes(const struct query *query, const char *device);
+
+/* The failure of a name that several PMUs have. Each spelling picks one. */
+enum resolution query_is_ambiguous(const struct query *query, struct strings spellings);
 
 /* Sets the cause of a failure, and gives `resolution`. */
 enum resolution query_fail(const struct query *query, enum resolution resolution,

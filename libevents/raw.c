@@ -29,17 +29,23 @@ bool raw_claims(const char *name)
     return *digits && !digits[strspn(digits, "0123456789abcdefABCDEF")];
 }
 
-bool raw_code(struct arena *arena, const char *name, uint64_t *code)
+bool raw_is_certain(const char *name)
 {
-    return text_to_u64(arena_printf(arena, "0x%s", digits_of(name)), code);
+    return raw_claims(name) && strpbrk(name, "0123456789");
+}
+
+bool raw_code(struct arena *arena, const char *name, uint64_t *code, struct error *error)
+{
+    return text_to_u64(arena_printf(arena, "0x%s", digits_of(name)), code) ||
+           error_set(error, "a raw code has at most 64 bits");
 }
 
 enum resolution raw_resolve(const struct query *query)
 {
     struct arena *arena = query->arena;
     struct encoding encoding = {.type = PERF_TYPE_RAW};
-    if (!raw_code(arena, query->name, &encoding.config))
-        return query_fail(query, RESOLVE_INVALID, "a raw code has at most 64 bits");
+    if (!raw_code(arena, query->name, &encoding.config, query->error))
+        return RESOLVE_INVALID;
     const char *canonical = arena_printf(arena, "r%" PRIx64, encoding.config);
     struct event *event = query_add(query, EVENT_CORE, canonical, encoding);
     if (devices_hybrid()->count == 0)

@@ -4,6 +4,7 @@
 #include "libevents/query.h"
 
 bool raw_claims(const char *name);
-/* Gives false if the code is too wide. */
-bool raw_code(struct arena *arena, const char *name, uint64_t *code);
+/* Only with a digit: "red" or "rea" is more likely a name, or part of one. */
+bool raw_is_certain(const char *name);
+bool raw_code(struct arena *arena, const char *name, uint64_t *code, struct error *error);
 enum resolution raw_resolve(const struct query *query);

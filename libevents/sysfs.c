@@ -172,9 +172,7 @@ enum resolution sysfs_resolve_bare(const struct query *query, struct strings own
     }
     if (owners.count == 1 || core_owners == owners.count)
         return termed_resolve(query, paper, devices, arena_printf(arena, "%s%s", name, terms));
-    error_set(query->error, "several PMUs have this event");
-    remedy_choose(arena, query->error, "", spellings.items, spellings.count);
-    return RESOLVE_INVALID;
+    return query_is_ambiguous(query, spellings);
 }
 
 void sysfs_describe(struct arena *arena, struct pmu_view view, const char *event,

@@ -89,8 +89,7 @@ static bool apply_term(struct terms_parser *parser, const char *term)
     if (!field && text_same(key, "cmask"))
         field = find_file(parser, "format", "thresh", &ranges);
     if (!field && !config && !rest && raw_claims(key))
-        return raw_code(parser->arena, key, &parser->terms->encoding.config) ||
-               error_set(parser->error, "a raw code has at most 64 bits");
+        return raw_code(parser->arena, key, &parser->terms->encoding.config, parser->error);
     if (!field && !config)
         return text_same(key, "period") || refuse_term(parser, key, rest);
 

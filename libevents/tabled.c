@@ -193,14 +193,12 @@ enum resolution tabled_resolve(const struct query *query, const struct matches *
     const struct match *first = &matches->items[0];
     if (first->entry.table->kind != TABLE_UNCORE || matches->count == 1)
         return add_match(query, first);
-    const char **spellings = ARENA_NEW(query->arena, const char *, matches->count);
+    struct strings spellings = {0};
     for (size_t i = 0; i < matches->count; i++) {
         const struct event_info *info = &matches->items[i].entry.info;
-        spellings[i] = arena_printf(query->arena, "%s::%s", info->pmu, info->name);
+        strings_printf(query->arena, &spellings, "%s::%s", info->pmu, info->name);
     }
-    error_set(query->error, "several PMUs have this event");
-    remedy_choose(query->arena, query->error, "", spellings, matches->count);
-    return RESOLVE_INVALID;
+    return query_is_ambiguous(query, spellings);
 }
 
 const struct table *tabled_foreign_core(struct arena *arena, const struct cpu_model *model)

@@ -14,14 +14,6 @@
 #include "libevents/vendor/limits.h"
 #include "libevents/vendor/provider.h"
 
-struct strings chip_devices(struct arena *arena, const struct chip *chip)
-{
-    struct strings devices = {0};
-    for (size_t i = 0; i < chip->kind_count; i++)
-        strings_add(arena, &devices, chip->kinds[i].device);
-    return devices;
-}
-
 static enum event_kind kind_of(struct pmu_view view)
 {
     if (!view.paper)

@@ -7,6 +7,3 @@
 /* The devices are the boxes of one kind, or kinds of core. `paper` is NULL for those in sysfs. */
 enum resolution termed_resolve(const struct query *query, const struct chip *paper,
                                struct strings devices, const char *text);
-
-/* The kinds of core, as devices. */
-struct strings chip_devices(struct arena *arena, const struct chip *chip);

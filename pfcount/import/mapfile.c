@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "libevents/vendor/identifier.h"
 
 enum {
     MAX_ROWS = 1000,
@@ -14,12 +15,6 @@ enum {
     MODELS = 256,
     STEPPINGS = 16,
 };
-
-static bool is_whole_match(const regex_t *regex, const char *text)
-{
-    regmatch_t match;
-    return regexec(regex, text, 1, &match, 0) == 0 && match.rm_so == 0 && !text[match.rm_eo];
-}
 
 static size_t count_parts(const char *pattern)
 {
@@ -44,7 +39,7 @@ static void add_family(struct arena *arena, const regex_t *regex, const char *fa
                      i % STEPPINGS);
         else
             snprintf(identifier, sizeof identifier, "%s-%X", family, i);
-        if (is_whole_match(regex, identifier)) {
+        if (regex_matches_whole(regex, identifier)) {
             row.fields[CPU_IDENTIFIER] = arena_strdup(arena, identifier);
             *ARENA_PUSH(arena, cpus->items, cpus->count) = row;
         }
@@ -76,7 +71,8 @@ static bool add_row(struct arena *arena, struct record row, struct cpu_map *map,
         return error_set(error, "'%.80s' is not a regular expression", row.fields[CPU_IDENTIFIER]);
     if (text_same(row.fields[CPU_ARCHITECTURE], "x86"))
         add_x86(arena, &regex, row, &map->x86_cpus);
-    else if (!is_whole_match(&regex, "0xfedcba98") && !is_whole_match(&regex, "IBM,0000,0"))
+    else if (!regex_matches_whole(&regex, "0xfedcba98") &&
+             !regex_matches_whole(&regex, "IBM,0000,0"))
         *ARENA_PUSH(arena, map->patterns.items, map->patterns.count) = row;
     regfree(&regex);
     return true;

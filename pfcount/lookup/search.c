@@ -359,11 +359,9 @@ static enum search_status search_inexact(struct search *search, const struct she
     return status;
 }
 
-/* Without a digit, "red" or "rea" is more likely part of a name than a raw code. */
 static bool is_spelt_out(const char *name)
 {
-    return (raw_claims(name) && strpbrk(name, "0123456789")) || breakpoint_claims(name) ||
-           numeric_claims(name) ||
+    return raw_is_certain(name) || breakpoint_claims(name) || numeric_claims(name) ||
            (strchr(name, '/') != strrchr(name, '/') && !strpbrk(name, "*^$["));
 }
 
