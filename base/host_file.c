@@ -83,7 +83,7 @@ bool folder_list(struct arena *arena, const char *path, struct strings *list)
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, versionsort);
     for (int i = 0; i < count; i++) {
-        *ARENA_PUSH(arena, list->items, list->count) = arena_strdup(arena, entries[i]->d_name);
+        strings_add(arena, list, arena_strdup(arena, entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);

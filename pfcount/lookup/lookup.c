@@ -48,10 +48,7 @@ static int look_up_events(struct arena *arena, const struct job *job, FILE *out,
         .name = text_trim(arena_strdup(arena, job->pattern ? job->pattern : "")),
         .levels = job->scope.levels,
     };
-    struct events events = {0};
-    struct notes notes = {.arena = arena};
-    struct search search = {job->selection.metric_files, job_metric_setting(job, &notes),
-                            .query = query_make(arena, &spec, job->model, &events, error)};
+    struct search search = search_make(arena, job, spec, error);
     bool is_list = job->mode != MODE_EVENT_INFO;
     enum search_status status = is_list ? search_list(&search) : search_event_info(&search);
     if (!index_is_sound(error))

@@ -9,14 +9,8 @@
 
 static struct search list_all(struct arena *arena, const struct job *job, const char *shelf)
 {
-    struct event_spec *spec = ARENA_NEW(arena, struct event_spec, 1);
-    struct notes *notes = ARENA_NEW(arena, struct notes, 1);
-    spec->name = shelf;
-    notes->arena = arena;
-    struct search search = {job->selection.metric_files, job_metric_setting(job, notes),
-                            .query = query_make(arena, spec, job->model,
-                                                ARENA_NEW(arena, struct events, 1),
-                                                ARENA_NEW(arena, struct error, 1))};
+    struct search search = search_make(arena, job, (struct event_spec){.name = shelf},
+                                       ARENA_NEW(arena, struct error, 1));
     search_list(&search);
     return search;
 }

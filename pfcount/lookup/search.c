@@ -23,6 +23,20 @@ struct filter {
     struct event_choice choice;
 };
 
+struct search search_make(struct arena *arena, const struct job *job, struct event_spec pattern,
+                          struct error *error)
+{
+    struct event_spec *spec = ARENA_NEW(arena, struct event_spec, 1);
+    struct notes *unshown = ARENA_NEW(arena, struct notes, 1);
+    *spec = pattern;
+    unshown->arena = arena;
+    return (struct search){
+        .metric_files = job->selection.metric_files,
+        .setting = job_metric_setting(job, unshown),
+        .query = query_make(arena, spec, job->model, ARENA_NEW(arena, struct events, 1), error),
+    };
+}
+
 static bool has_found(const struct search *search)
 {
     return search->matches.count > 0 || search->metrics.count > 0;

@@ -3,6 +3,7 @@
 
 #include "libevents/match.h"
 #include "libevents/query.h"
+#include "pfcount/job/job.h"
 #include "pfcount/metric/metric.h"
 #include "pfcount/metric/setting.h"
 
@@ -21,6 +22,9 @@ struct search {
     struct metrics metrics;
     bool elsewhere; /* This host has no match, and the matches are other CPUs'. */
 };
+
+struct search search_make(struct arena *arena, const struct job *job, struct event_spec pattern,
+                          struct error *error);
 
 /* Each fills the query's error unless it finds something. */
 enum search_status search_event_info(struct search *search);

@@ -231,8 +231,8 @@ struct elf_linkage elf_file_linkage(struct arena *arena, const struct elf_file *
     GElf_Dyn tag;
     for (int i = 0; gelf_getdyn(dynamic.data, i, &tag) && tag.d_tag != DT_NULL; i++) {
         if (tag.d_tag == DT_NEEDED)
-            *ARENA_PUSH(arena, linkage.needed, linkage.needed_count) =
-                arena_strdup(arena, section_string(&dynamic, tag.d_un.d_val));
+            strings_add(arena, &linkage.needed,
+                        arena_strdup(arena, section_string(&dynamic, tag.d_un.d_val)));
         else if (tag.d_tag == DT_RUNPATH || tag.d_tag == DT_RPATH)
             linkage.search_path = arena_strdup(arena, section_string(&dynamic, tag.d_un.d_val));
         else if (tag.d_tag == DT_DEBUG)

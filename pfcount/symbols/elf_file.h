@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/strings.h"
 
 struct elf_file {
     Elf *elf;
@@ -45,8 +45,7 @@ struct elf_linkage {
     uint64_t entry;
     const char *interpreter; /* May be NULL, as may `search_path`. */
     const char *search_path;
-    const char **needed;
-    size_t needed_count;
+    struct strings needed;
     uint64_t debug_slot; /* Where the loader stores the address of its r_debug, or 0. */
 };
 

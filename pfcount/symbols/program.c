@@ -11,8 +11,7 @@
 
 struct closure {
     struct arena *arena;
-    const char **paths; /* In the loader's order, which is breadth first. */
-    size_t count;
+    struct strings paths;      /* In the loader's order, which is breadth first. */
     const char *loader_folder; /* NULL for a static program. */
     bool open_ended;           /* It may load or run code that is not in these files. */
     bool forks;
@@ -66,11 +65,11 @@ static const char *file_name(const char *path)
 static void add_file(struct closure *closure, const char *path)
 {
     closure->open_ended |= path == NULL;
-    for (size_t i = 0; path && i < closure->count; i++)
-        if (strcmp(file_name(closure->paths[i]), file_name(path)) == 0)
+    for (size_t i = 0; path && i < closure->paths.count; i++)
+        if (strcmp(file_name(closure->paths.items[i]), file_name(path)) == 0)
             return;
     if (path)
-        *ARENA_PUSH(closure->arena, closure->paths, closure->count) = path;
+        strings_add(closure->arena, &closure->paths, path);
 }
 
 struct survey {
@@ -119,8 +118,8 @@ static void add_needs(struct closure *closure, const char *path)
     elf_file_visit(&file, survey_symbol, &survey);
     elf_file_close(&file);
     closure->opaque |= !survey.has_symbols;
-    for (size_t i = 0; i < linkage.needed_count; i++)
-        add_file(closure, locate(closure, linkage.needed[i], path, linkage.search_path));
+    for (size_t i = 0; i < linkage.needed.count; i++)
+        add_file(closure, locate(closure, linkage.needed.items[i], path, linkage.search_path));
 }
 
 static struct closure closure_of(struct arena *arena, const char *program)
@@ -135,14 +134,15 @@ enum symbol_result symbol_find_in_program(struct arena *arena, const char *progr
                                           struct error *error)
 {
     struct closure closure = closure_of(arena, program);
-    for (size_t i = 0; i < closure.count; i++) {
-        enum symbol_result result = symbol_find(arena, closure.paths[i], query, match, error);
+    for (size_t i = 0; i < closure.paths.count; i++) {
+        enum symbol_result result = symbol_find(arena, closure.paths.items[i], query, match, error);
         if (result != SYMBOL_ABSENT)
             return result;
-        add_needs(&closure, closure.paths[i]);
+        add_needs(&closure, closure.paths.items[i]);
     }
     symbol_explain_absence(
-        query, closure.count > 1 ? arena_printf(arena, "%s or its libraries", program) : program,
+        query,
+        closure.paths.count > 1 ? arena_printf(arena, "%s or its libraries", program) : program,
         error);
     return closure.open_ended || closure.opaque ? SYMBOL_UNSURE : SYMBOL_ABSENT;
 }
@@ -150,7 +150,7 @@ enum symbol_result symbol_find_in_program(struct arena *arena, const char *progr
 bool program_runs_alone(struct arena *arena, const char *program)
 {
     struct closure closure = closure_of(arena, program);
-    for (size_t i = 0; i < closure.count && !closure.open_ended && !closure.forks; i++)
-        add_needs(&closure, closure.paths[i]);
+    for (size_t i = 0; i < closure.paths.count && !closure.open_ended && !closure.forks; i++)
+        add_needs(&closure, closure.paths.items[i]);
     return !closure.open_ended && !closure.forks;
 }

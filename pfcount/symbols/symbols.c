@@ -89,11 +89,6 @@ struct symbol_search {
     const char *wrong_kind;
 };
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b && strcmp(a, b) == 0;
-}
-
 static const char *why_wrong_kind(enum symbol_kind kind, unsigned type)
 {
     if (type == STT_TLS)
@@ -116,11 +111,11 @@ static void consider(void *context, const struct elf_symbol *symbol)
 {
     struct symbol_search *search = context;
     struct symbol_query *query = search->query;
-    if (!symbol->defined || !(search->file_named || same_text(query->file, symbol->source)))
+    if (!symbol->defined || !(search->file_named || text_equal(query->file, symbol->source)))
         return;
     enum likeness likeness = name_likeness(query, symbol->name);
     if (likeness == UNLIKE ||
-        (query->version ? !same_text(query->version, symbol->version) : symbol->superseded))
+        (query->version ? !text_equal(query->version, symbol->version) : symbol->superseded))
         return;
     const char *wrong_kind = why_wrong_kind(query->kind, symbol->type);
     if (wrong_kind)
@@ -137,7 +132,7 @@ static bool are_kin(const struct contender *a, const struct contender *b)
     size_t stem = strcspn(x->name, ".@");
     return (a->likeness == CLONE || b->likeness == CLONE) && x->type != STT_OBJECT &&
            stem == strcspn(y->name, ".@") && strncmp(x->name, y->name, stem) == 0 &&
-           (!x->source || !y->source || same_text(x->source, y->source));
+           (!x->source || !y->source || text_equal(x->source, y->source));
 }
 
 static bool is_ambiguous(const struct symbol_search *search)
@@ -280,7 +275,7 @@ static void take_if_matching(void *context, const struct elf_symbol *symbol)
     struct symbol_match *match = search->match;
     const char *file = search->query->file;
     if (!symbol->defined || symbol->type != STT_FUNC || symbol->name[0] == '$' ||
-        (file && !names_file(file, match->path) && !same_text(file, symbol->source)))
+        (file && !names_file(file, match->path) && !text_equal(file, symbol->source)))
         return;
     struct arena scratch = {0};
     struct name_forms forms = name_forms(&scratch, symbol->name);
