@@ -1,7 +1,7 @@
 /* Where libpfm4's tables disagree with Intel's, and Intel's names that they lack. */
 #pragma once
 
-#include "arch/cpu_model.h"
+#include <stdint.h>
 
 /* Mends only the very code that is known to be wrong. `spelling` is EVENT:MASK and modifiers. */
 void libpfm_correct(const char *pmu, const char *spelling, uint64_t *config, uint64_t *config1);

@@ -27,7 +27,7 @@ struct event_specs {
     size_t count;
 };
 
-/* Appends the events of `text`, leaving `levels`, `list` and `optional` to the caller. */
+/* Appends the events of `text`, setting only their names and groups. */
 bool event_list_parse(struct arena *arena, const char *text, struct event_specs *specs,
                       struct error *error);
 

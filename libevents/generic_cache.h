@@ -1,10 +1,10 @@
 /* Generic cache events, whose names are put together from a cache, an operation and a result. */
 #pragma once
 
-#include "base/arena.h"
-
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "base/arena.h"
 
 enum {
     CACHE_EVENT_COUNT = 7 * 3 * 2

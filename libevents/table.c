@@ -1,7 +1,5 @@
 #include "libevents/table.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "libevents/host_model.h"
 #include "libevents/libpfm.h"
