@@ -160,9 +160,12 @@ static struct strings fields_of_type(struct arena *arena, const char *name, cons
     char *text = read_file_of(arena, mount, name, "format");
     while (text && (text = strstr(text, "field:"))) {
         char *declaration = strsep(&text, ";");
-        char *field = strrchr(declaration, ' ');
+        /* A length may have spaces, as in [sizeof(struct sockaddr_in6)]. */
+        if (declaration[strlen(declaration) - 1] == ']')
+            declaration[strcspn(declaration, "[")] = '\0';
+        const char *field = strrchr(declaration, ' ');
         if (field && strstr(declaration, type))
-            strings_add(arena, &fields, arena_strndup(arena, field + 1, strcspn(field + 1, "[")));
+            strings_add(arena, &fields, field + 1);
     }
     return fields;
 }

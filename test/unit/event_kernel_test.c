@@ -2,6 +2,7 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 
+#include "libevents/tracefs.h"
 #include "test/unit/events_support.h"
 
 static void assert_encodes(const char *name, uint32_t type, uint64_t config)
@@ -161,4 +162,15 @@ UNIT_TEST(tracepoints_are_found_in_debugfs_too)
     assert_contains(refused("dev:devres_log", RESOLVE_UNSUPPORTED), "mount -t tracefs");
     make_tracefs("/sys/kernel/debug/tracing");
     assert_encodes("sched:sched_switch", 2, 301);
+}
+
+/* As Linux declares those of tcp:tcp_probe. */
+UNIT_TEST(a_fields_name_comes_before_its_length)
+{
+    sysroot_write("/sys/kernel/tracing/events/tcp/tcp_probe/format",
+                  "\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n"
+                  "\tfield:__u8 saddr[sizeof(struct sockaddr_in6)];\toffset:8;\tsize:28;\n"
+                  "\tfield:__data_loc char[] name;\toffset:36;\tsize:4;\n");
+    ck_assert_str_eq(strings_join(arena, tracefs_fields(arena, "tcp:tcp_probe"), " "),
+                     "common_pid saddr name comm");
 }
