@@ -188,14 +188,16 @@ static bool check_formula(const char *key, const char *formula, struct error *er
     return parses || error_context(error, "%s", key);
 }
 
-static bool complete_metric(struct table_entry *entry, struct record *metric)
+static void complete_metric(struct table_entry *entry, struct record *metric)
 {
     metric->fields[ITEM_FORMULA] = text_of(entry, "MetricExpr");
     metric->fields[ITEM_THRESHOLD] = text_of(entry, "MetricThreshold");
     metric->fields[ITEM_GROUPS] = text_of(entry, "MetricGroup");
-    return (metric->fields[ITEM_FORMULA] || error_set(entry->error, "it has no MetricExpr")) &&
-           check_formula("MetricExpr", metric->fields[ITEM_FORMULA], entry->error) &&
-           check_formula("MetricThreshold", metric->fields[ITEM_THRESHOLD], entry->error);
+    if (!metric->fields[ITEM_FORMULA] && !entry->failed)
+        entry->failed = !error_set(entry->error, "it has no MetricExpr");
+    entry->failed = entry->failed ||
+                    !check_formula("MetricExpr", metric->fields[ITEM_FORMULA], entry->error) ||
+                    !check_formula("MetricThreshold", metric->fields[ITEM_THRESHOLD], entry->error);
 }
 
 static struct record *add_item(struct table_entry *entry, const struct table_contents *table,
@@ -231,7 +233,7 @@ bool entry_import(struct table_contents *table, const json_t *object, struct err
     if (event)
         complete_event(&entry, table->is_x86, add_item(&entry, table, &table->events, event));
     if (metric && !entry.failed)
-        entry.failed = !complete_metric(&entry, add_item(&entry, table, &table->metrics, metric));
+        complete_metric(&entry, add_item(&entry, table, &table->metrics, metric));
     if (entry.failed && (event || metric))
         error_context(error, "%.80s", event ? event : metric);
     return !entry.failed;
