@@ -49,6 +49,11 @@ struct lookup_check {
     struct lookup_status status;
 };
 
+/* What --pmu takes. */
+struct model_names {
+    struct strings models, libpfm_pmus, vendor_tables;
+};
+
 struct lookup_host {
     const struct cpu_identity *cpu;
     const char *kernel;
@@ -60,7 +65,8 @@ struct lookup_host {
     struct strings own_tables;
     struct lookup_status table_status; /* Has a cause if there is none. */
     const char *index;                 /* May be NULL. */
-    struct strings devices, models, libpfm_pmus, vendor_tables;
+    struct strings devices;
+    struct model_names names;
     struct lookup_check *checks;
     size_t check_count;
 };

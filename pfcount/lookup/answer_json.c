@@ -179,12 +179,13 @@ void lookup_print_host_json(FILE *out, const struct lookup_host *host)
     for (size_t i = 0; i < host->check_count; i++)
         put_status(&json, host->checks[i].key, &host->checks[i].status);
     json_end(&json);
-    json_put_texts(&json, "models", host->models.items, host->models.count, JSON_TALL);
-    json_put_texts(&json, "libpfm4", host->libpfm_pmus.items, host->libpfm_pmus.count, JSON_TALL);
+    json_put_texts(&json, "models", host->names.models.items, host->names.models.count, JSON_TALL);
+    json_put_texts(&json, "libpfm4", host->names.libpfm_pmus.items, host->names.libpfm_pmus.count,
+                   JSON_TALL);
     json_put_text(&json, "identifier", host->identifier);
     json_put_texts(&json, "own_tables", host->own_tables.items, host->own_tables.count, JSON_TALL);
     json_put_text(&json, "index", host->index);
-    json_put_texts(&json, "tables", host->vendor_tables.items, host->vendor_tables.count,
-                   JSON_TALL);
+    json_put_texts(&json, "tables", host->names.vendor_tables.items,
+                   host->names.vendor_tables.count, JSON_TALL);
     json_end(&json);
 }

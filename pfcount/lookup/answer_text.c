@@ -211,7 +211,7 @@ void lookup_print_host_text(FILE *out, struct arena *arena, const struct lookup_
     print_facts(&printer, &host->facts);
     for (size_t i = 0; i < host->check_count; i++)
         print_status(&printer, host->checks[i].label, &host->checks[i].status);
-    print_words(&printer, "Models", &host->models);
-    print_words(&printer, "libpfm4", &host->libpfm_pmus);
-    print_words(&printer, "Tables", &host->vendor_tables);
+    print_words(&printer, "Models", &host->names.models);
+    print_words(&printer, "libpfm4", &host->names.libpfm_pmus);
+    print_words(&printer, "Tables", &host->names.vendor_tables);
 }

@@ -26,16 +26,15 @@ static void add_pmus(struct arena *arena, const struct cpu_model *model, struct 
     }
 }
 
-static void add_names(struct arena *arena, struct lookup_host *host)
+struct model_names lookup_model_names(struct arena *arena)
 {
-
-    host->devices = *devices_all();
+    struct model_names names = {.vendor_tables = vendor_table_names(arena)};
     for (const struct cpu_model *const *model = cpu_models; *model; model++)
-        *ARENA_PUSH(arena, host->models.items, host->models.count) = (*model)->name;
+        strings_add(arena, &names.models, (*model)->name);
     const struct tables *tables = libpfm_tables();
     for (size_t i = 0; i < tables->count; i++)
-        *ARENA_PUSH(arena, host->libpfm_pmus.items, host->libpfm_pmus.count) =
-            tables->items[i].name;
+        strings_add(arena, &names.libpfm_pmus, tables->items[i].name);
+    return names;
 }
 
 static void add_tables(struct arena *arena, struct lookup_host *host)
@@ -44,7 +43,6 @@ static void add_tables(struct arena *arena, struct lookup_host *host)
     struct error why;
     host->identifier = chip->kinds->identifier;
     host->index = index_path();
-    host->vendor_tables = vendor_table_names(arena);
     for (size_t i = 0; i < chip->kind_count; i++)
         if (chip->kinds[i].table.name && !strings_find(host->own_tables, chip->kinds[i].table.name))
             strings_add(arena, &host->own_tables, chip->kinds[i].table.name);
@@ -103,9 +101,10 @@ struct lookup_host lookup_host(struct arena *arena, const struct cpu_model *mode
         .kernel = arena_printf(arena, "%s %s %s", system.sysname, system.release, system.machine),
         .facts = host_facts_read(),
         .model = model ? model : host_model(),
+        .devices = *devices_all(),
+        .names = lookup_model_names(arena),
     };
     add_pmus(arena, model, &host);
-    add_names(arena, &host);
     add_tables(arena, &host);
     add_checks(arena, &host);
     return host;

@@ -52,8 +52,8 @@ struct strings names_of_metrics(struct arena *arena, const struct job *job)
 
 struct strings names_of_models(struct arena *arena)
 {
-    struct lookup_host host = lookup_host(arena, NULL);
-    const struct strings lists[] = {host.models, host.libpfm_pmus, host.vendor_tables};
+    struct model_names all = lookup_model_names(arena);
+    const struct strings lists[] = {all.models, all.libpfm_pmus, all.vendor_tables};
     struct strings names = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i].count; j++)
