@@ -249,13 +249,20 @@ static void read_path(struct rust_reader *reader, bool is_value)
     }
 }
 
+static void read_abi(struct rust_reader *reader)
+{
+    struct rust_word abi = skip(reader, 'C') ? (struct rust_word){"C", 1} : take_word(reader, true);
+    for (size_t i = 0; i < abi.length; i++)
+        put_word(reader, (struct rust_word){abi.text[i] == '_' ? "-" : abi.text + i, 1});
+}
+
 static void read_signature(struct rust_reader *reader)
 {
     read_binder(reader);
     put(reader, skip(reader, 'U') ? "unsafe " : "");
     if (skip(reader, 'K')) {
         put(reader, "extern \"");
-        put_word(reader, skip(reader, 'C') ? (struct rust_word){"C", 1} : take_word(reader, true));
+        read_abi(reader);
         put(reader, "\" ");
     }
     put(reader, "fn(");

@@ -87,6 +87,7 @@ struct symbol_search {
     struct contender candidates[MAX_CANDIDATES];
     size_t count;
     const char *wrong_kind;
+    bool is_go;
 };
 
 static const char *why_wrong_kind(enum symbol_kind kind, unsigned type)
@@ -107,10 +108,16 @@ static void add_candidate(struct symbol_search *search, struct contender candida
         search->candidates[search->count++] = candidate;
 }
 
+static bool tells_of_go(const struct elf_symbol *symbol)
+{
+    return strncmp(symbol->name, "runtime.morestack", strlen("runtime.morestack")) == 0;
+}
+
 static void consider(void *context, const struct elf_symbol *symbol)
 {
     struct symbol_search *search = context;
     struct symbol_query *query = search->query;
+    search->is_go |= tells_of_go(symbol);
     if (!symbol->defined || !(search->file_named || text_equal(query->file, symbol->source)))
         return;
     enum likeness likeness = name_likeness(query, symbol->name);
@@ -122,6 +129,18 @@ static void consider(void *context, const struct elf_symbol *symbol)
         search->wrong_kind = wrong_kind;
     else
         add_candidate(search, (struct contender){*symbol, likeness});
+}
+
+/* In Go, what follows a dot is another function: main.work.func1 is a closure in main.work. */
+static void drop_false_clones(struct arena *arena, struct symbol_search *search)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < search->count; i++) {
+        struct contender candidate = search->candidates[i];
+        if (candidate.likeness == SAME || *name_forms(arena, candidate.symbol.name).suffix)
+            search->candidates[kept++] = candidate;
+    }
+    search->count = kept;
 }
 
 /* Whether the two are one function, or else namesakes. */
@@ -186,7 +205,7 @@ static void look_around(void *context, const struct elf_symbol *symbol)
 {
     const struct neighbourhood *around = context;
     struct symbol_match *match = around->match;
-    match->is_go |= strncmp(symbol->name, "runtime.morestack", strlen("runtime.morestack")) == 0;
+    match->is_go |= tells_of_go(symbol);
     match->makes_contexts |= strncmp(symbol->name, "makecontext", strlen("makecontext")) == 0 &&
                              (!symbol->defined || !text_begins(basename(match->path), "libc."));
     if (!around->asked || match->indirect || !symbol->defined || symbol->type != STT_FUNC ||
@@ -203,6 +222,8 @@ static enum symbol_result find_name(struct arena *arena, const struct elf_file *
                                     struct error *error)
 {
     elf_file_visit(file, consider, search);
+    if (search->is_go)
+        drop_false_clones(arena, search);
     if (search->count == 0 && search->wrong_kind) {
         error_set(error, "'%s' in %s is %s", search->query->typed, match->path, search->wrong_kind);
         return SYMBOL_UNUSABLE;

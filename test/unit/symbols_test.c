@@ -53,6 +53,11 @@ UNIT_TEST(plain_names)
     ck_assert_str_eq(demangled("_Z99999999999999999999999x"), "_Z99999999999999999999999x");
 }
 
+UNIT_TEST(an_abi_of_rusts_has_dashes)
+{
+    ck_assert_str_eq(demangled("_RINvC1a1fFK8C_unwindEuE"), "a::f::<extern \"C-unwind\" fn()>");
+}
+
 UNIT_TEST(a_star_in_a_name_makes_no_pattern)
 {
     static const char *const names[] = {"f(char*)", "A::operator*",  "A::operator[]",
@@ -69,6 +74,20 @@ UNIT_TEST(function_comes_before_its_clones)
     ck_assert_uint_eq(match.count, 2);
     ck_assert_str_eq(match.items[0].name, "cloned");
     ck_assert_str_eq(match.items[1].name, "cloned.constprop.0");
+}
+
+/* Named as Go's linker names a function, its closure, its wrapper and a part of its runtime. */
+#define GO_SYMBOL(name) ".type " name ", %function\n" name ": nop\n"
+__asm__(".pushsection .text\n" GO_SYMBOL("main.work") GO_SYMBOL("main.work.func1")
+            GO_SYMBOL("main.work.abi0") GO_SYMBOL("runtime.morestack")
+                GO_SYMBOL("from_c.isra.0") ".popsection");
+
+UNIT_TEST(a_closure_in_go_is_no_clone)
+{
+    ck_assert_int_eq(find("/proc/self/exe", "main.work"), SYMBOL_FOUND);
+    ck_assert_uint_eq(match.count, 1);
+    ck_assert_int_eq(find("/proc/self/exe", "main.work.func1"), SYMBOL_FOUND);
+    ck_assert_int_eq(find("/proc/self/exe", "from_c"), SYMBOL_FOUND);
 }
 
 UNIT_TEST(library_is_found_through_origin)
