@@ -76,7 +76,7 @@ static enum likeness name_likeness(struct symbol_query *query, const char *name)
     return likeness;
 }
 
-struct contender {
+struct symbol_candidate {
     struct elf_symbol symbol;
     enum likeness likeness;
 };
@@ -84,7 +84,7 @@ struct contender {
 struct symbol_search {
     struct symbol_query *query;
     bool file_named; /* The query's FILE is this very file, or it has none. */
-    struct contender candidates[MAX_CANDIDATES];
+    struct symbol_candidate candidates[MAX_CANDIDATES];
     size_t count;
     const char *wrong_kind;
     bool is_go;
@@ -99,7 +99,7 @@ static const char *why_wrong_kind(enum symbol_kind kind, unsigned type)
     return NULL;
 }
 
-static void add_candidate(struct symbol_search *search, struct contender candidate)
+static void add_candidate(struct symbol_search *search, struct symbol_candidate candidate)
 {
     for (size_t i = 0; i < search->count; i++)
         if (search->candidates[i].symbol.address == candidate.symbol.address)
@@ -128,7 +128,7 @@ static void consider(void *context, const struct elf_symbol *symbol)
     if (wrong_kind)
         search->wrong_kind = wrong_kind;
     else
-        add_candidate(search, (struct contender){*symbol, likeness});
+        add_candidate(search, (struct symbol_candidate){*symbol, likeness});
 }
 
 /* In Go, what follows a dot is another function: main.work.func1 is a closure in main.work. */
@@ -136,7 +136,7 @@ static void drop_false_clones(struct arena *arena, struct symbol_search *search)
 {
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++) {
-        struct contender candidate = search->candidates[i];
+        struct symbol_candidate candidate = search->candidates[i];
         if (candidate.likeness == SAME || *name_forms(arena, candidate.symbol.name).suffix)
             search->candidates[kept++] = candidate;
     }
@@ -144,7 +144,7 @@ static void drop_false_clones(struct arena *arena, struct symbol_search *search)
 }
 
 /* Whether the two are one function, or else namesakes. */
-static bool are_kin(const struct contender *a, const struct contender *b)
+static bool are_kin(const struct symbol_candidate *a, const struct symbol_candidate *b)
 {
     const struct elf_symbol *x = &a->symbol;
     const struct elf_symbol *y = &b->symbol;
