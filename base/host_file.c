@@ -1,6 +1,7 @@
 #include "base/host_file.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -13,6 +14,22 @@
 enum {
     MAX_HOST_FILE_BYTES = 64 << 20
 };
+
+static int shortage;
+
+static bool is_shortage(int error_number)
+{
+    return error_number == EMFILE || error_number == ENFILE || error_number == ENOMEM;
+}
+
+bool host_was_readable(struct error *error)
+{
+    if (!shortage)
+        return true;
+    error_set(error, "cannot read this machine's description in /sys and /proc: %s",
+              strerror(shortage));
+    return shortage == EMFILE && error_remedy(error, "raise the limit with ulimit -n");
+}
 
 static PRINTF_LIKE(2, 0) char *rooted(struct arena *arena, const char *format, va_list arguments)
 {
@@ -60,7 +77,10 @@ char *host_read(struct arena *arena, const char *format, ...)
     va_start(arguments, format);
     const char *path = rooted(arena, format, arguments);
     va_end(arguments);
-    return read_trimmed(arena, path);
+    char *contents = read_trimmed(arena, path);
+    if (!contents && is_shortage(errno))
+        shortage = errno;
+    return contents;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -74,7 +94,10 @@ bool host_list(struct arena *arena, struct strings *list, const char *format, ..
     va_start(arguments, format);
     const char *path = rooted(arena, format, arguments);
     va_end(arguments);
-    return folder_list(arena, path, list);
+    bool is_listed = folder_list(arena, path, list);
+    if (!is_listed && is_shortage(errno))
+        shortage = errno;
+    return is_listed;
 }
 
 bool folder_list(struct arena *arena, const char *path, struct strings *list)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
 #include "base/strings.h"
 
 /* The path to open for an absolute path in /sys or /proc. */
@@ -18,6 +19,10 @@ bool folder_list(struct arena *arena, const char *path, struct strings *list);
 /* folder_list for a folder of /sys or /proc. */
 bool host_list(struct arena *arena, struct strings *list, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Callers take a failure of those for an absent file. False if one lacked a descriptor or memory.
+ */
+bool host_was_readable(struct error *error);
 
 /* Like host_read, but never from the copy: running processes are always the real ones. */
 char *process_read(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -17,7 +17,7 @@ bool online_cpus(struct arena *arena, struct cpu_list *cpus, struct error *error
     if (online)
         return cpu_list_parse(arena, online, cpus, error);
     error_set(error, "cannot read " CPUS_FOLDER "/online: %s", strerror(errno));
-    return error_remedy(error, "mount sysfs");
+    return errno == ENOENT && error_remedy(error, "mount sysfs");
 }
 
 const char *domain_key(struct arena *arena, enum domain domain, int cpu)

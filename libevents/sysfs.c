@@ -53,7 +53,6 @@ static struct strings paper_devices(struct arena *arena, const struct chip *pape
     return found;
 }
 
-/* A pattern may match boxes, but only of one kind. */
 static struct strings host_devices(struct arena *arena, const char *name)
 {
     if (!strpbrk(name, "*?["))
@@ -61,9 +60,7 @@ static struct strings host_devices(struct arena *arena, const char *name)
     struct strings found = {0};
     const struct strings *all = devices_all();
     for (size_t i = 0; i < all->count; i++)
-        if (fnmatch(name, all->items[i], FNM_CASEFOLD) == 0 &&
-            (found.count == 0 ||
-             text_same(device_family(arena, found.items[0]), device_family(arena, all->items[i]))))
+        if (fnmatch(name, all->items[i], FNM_CASEFOLD) == 0)
             strings_add(arena, &found, all->items[i]);
     return found;
 }
@@ -113,6 +110,21 @@ static enum resolution resolve_event_with_terms(const struct query *query, const
                             : refuse_pmu(query, name, paper);
 }
 
+/* Kinds of core are summed, but a code means something else on each kind of box. */
+static struct strings spellings_by_kind(struct arena *arena, struct strings devices,
+                                        const char *terms)
+{
+    struct strings spellings = {0};
+    for (size_t i = 0; i < devices.count; i++) {
+        const char *kind =
+            unit_is_core(devices.items[i]) ? "cpu" : device_family(arena, devices.items[i]);
+        const char *spelling = arena_printf(arena, "%s/%s/", kind, terms);
+        if (!strings_find(spellings, spelling))
+            strings_add(arena, &spellings, spelling);
+    }
+    return spellings;
+}
+
 enum resolution sysfs_resolve(const struct query *query)
 {
     char *rest = arena_strdup(query->arena, query->name);
@@ -129,8 +141,13 @@ enum resolution sysfs_resolve(const struct query *query)
     }
     const struct chip *paper = NULL;
     struct strings devices = sysfs_devices(query, pmu, &paper);
-    return devices.count > 0 ? termed_resolve(query, paper, devices, text)
-                             : resolve_event_with_terms(query, pmu, text, paper);
+    if (devices.count == 0)
+        return resolve_event_with_terms(query, pmu, text, paper);
+    struct strings spellings = {0};
+    if (strpbrk(pmu, "*?["))
+        spellings = spellings_by_kind(query->arena, devices, text);
+    return spellings.count > 1 ? query_is_ambiguous(query, spellings)
+                               : termed_resolve(query, paper, devices, text);
 }
 
 struct strings sysfs_owners(const struct query *query, const char *name)

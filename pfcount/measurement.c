@@ -1,5 +1,6 @@
 #include "pfcount/measurement.h"
 
+#include "base/host_file.h"
 #include <time.h>
 
 #include "pfcount/origin.h"
@@ -66,7 +67,9 @@ bool measurement_open(struct measurement *measurement, enum source_kind kind, st
     measurement->tally = tally_new(measurement->result, job->rows);
     bool needs_topology = job->rows.level || (job->scope.target == TARGET_CPUS &&
                                               !job->aggregates && job_writes(job, FORMAT_JSON));
-    return !needs_topology || topology_read(source->arena, &measurement->result->topology, error);
+    return (!needs_topology ||
+            topology_read(source->arena, &measurement->result->topology, error)) &&
+           host_was_readable(error);
 }
 
 void measurement_close(struct measurement *measurement)

@@ -34,7 +34,7 @@ run_with_fault() {
 survives_faults() {
     local call number faults=0
     mkdir tmp
-    for call in open read ioctl fork clone write perf_open socketpair mmap; do
+    for call in open read ioctl fork clone write perf_open socketpair mmap memfd_create ftruncate; do
         for ((number = 1; number <= 40; number++)); do
             rm -f fault
             run_with_fault $call:$number "$@"
@@ -92,6 +92,18 @@ test_a_simulation() {
     # A program that cannot be read gets callgrind, which misses the last three instructions.
     survives_faults '.results[0].value | . == 200004 or . == 200001' --simulate -e instructions \
         loop-100000
+}
+
+test_a_simulation_by_our_own_tool() {
+    need_own_tool
+    PFCOUNT_VALGRIND_TOOL=$(compgen -G "$BUILD_DIR/simulator/pfcount-valgrind-*") \
+        survives_faults '.results[0].value == 200004' --simulate -e instructions loop-100000
+}
+
+test_regions() {
+    need_perf_event
+    survives_faults '.results[0] | .place == "outer" and .value == 130' --regions -e faults \
+        marked nested
 }
 
 test_a_register_log_with_a_metric_file() {

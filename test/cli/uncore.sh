@@ -75,6 +75,16 @@ test_scale_and_unit_come_from_sysfs() {
     expect_json '.results[0] | .unit == "MiB" and .raw == 24e6 and .value == 1464.84375'
 }
 
+test_a_pattern_may_match_only_one_kind_of_box() {
+    xeon_sysroot 8
+    local devices=$PFCOUNT_SYSROOT/sys/bus/event_source/devices
+    cp -r "$devices/uncore_cbox_0" "$devices/uncore_ubox"
+    run 0 pfcount-fake --format json -e 'uncore_c*/lines/' true
+    expect_json '.results[0].raw == 24e6'
+    run 125 pfcount-fake -e 'uncore_*/lines/' true
+    expect_match err 'uncore_cbox/lines/.*uncore_ubox/lines/'
+}
+
 test_a_group_cannot_mix_boxes_and_cores() {
     xeon_sysroot 8
     run 125 pfcount-fake -e "{$WRITES,cycles}" true

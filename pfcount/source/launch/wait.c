@@ -213,8 +213,11 @@ static void drain_output(struct waiter *waiter)
 {
     if (!waiter->waste)
         waiter->waste = arena_alloc(&waiter->arena, DRAIN_BYTES, 1);
-    if (read(waiter->launcher->drain[0], waiter->waste, DRAIN_BYTES) < 0 && errno != EAGAIN)
-        file_close(&waiter->launcher->drain[0]);
+    if (read(waiter->launcher->drain[0], waiter->waste, DRAIN_BYTES) >= 0 || errno == EAGAIN)
+        return;
+    waiter->failed =
+        !error_set(waiter->error, "cannot read the command's output: %s", strerror(errno));
+    file_close(&waiter->launcher->drain[0]);
 }
 
 /* Returns whether a descriptor of the hooks is ready. */
