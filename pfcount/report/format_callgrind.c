@@ -33,12 +33,13 @@ static void print_header(const struct writer *writer)
     if (result->case_count > 0)
         fprintf(writer->out, "cmd: %s\n",
                 escape_plain(arena, command_text(arena, &result->cases->command)));
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++)
+    for (size_t i = 0; i < result->rows.count; i++) {
+        const struct row *row = &result->rows.items[i];
         if (!row->point.at[AXIS_FUNCTION] && is_cost(row->measure))
             fprintf(writer->out, "desc: Quality of %s: %s%s%s\n", cost_name(arena, row->measure),
                     quality_names[row->quality], row->reason ? ", " : "",
                     row->reason ? escape_plain(arena, row->reason) : "");
+    }
     for (size_t i = 0; i < result->measures.count; i++)
         if (is_cost(result->measures.items[i]))
             strings_add(arena, &names, cost_name(arena, result->measures.items[i]));

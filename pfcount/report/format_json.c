@@ -11,9 +11,11 @@
 
 static void print_lines(const struct writer *writer, const struct rows *rows)
 {
-    for (const struct row *row = rows->items; row < rows->items + rows->count; row++)
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
         json_put_row(writer->json, writer->result, row,
                      IN_ROW | IN_LINE | (row->comparison ? IN_COMPARED_LINE : 0U));
+    }
 }
 
 static void put_if_known(struct json_writer *json, const char *key, bool is_known,
@@ -62,8 +64,8 @@ static void put_simulator(struct json_writer *json, const struct simulator *simu
 static void put_topology(struct json_writer *json, const struct topology *topology)
 {
     json_begin_list(json, "topology", JSON_TALL);
-    for (const struct seat *seat = topology->seats; seat < topology->seats + topology->count;
-         seat++) {
+    for (size_t i = 0; i < topology->count; i++) {
+        const struct seat *seat = &topology->seats[i];
         json_begin_object(json, NULL, JSON_FLAT);
         json_put_number(json, "cpu", seat->cpu);
         json_put_number(json, "node", seat->node);

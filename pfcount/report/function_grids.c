@@ -100,7 +100,8 @@ void grids_add_functions(struct grids *grids, struct arena *arena, const struct 
     size_t count = 0;
     if (report->result->comparison_count > 0 || report->result->hides_functions)
         return;
-    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
         struct function_rows *last = count > 0 ? &functions[count - 1] : NULL;
         if (last && points_agree(&row->point, &last->first->point, ALL_AXES)) {
             last->count += last->count < MOST_EVENTS;

@@ -25,8 +25,8 @@ static double rise_of(const struct history_step *step)
 static void each_line(const struct writer *writer, const struct history *history,
                       void (*print)(const struct writer *, struct history_line))
 {
-    for (const struct course *course = history->courses;
-         course < history->courses + history->course_count; course++) {
+    for (size_t c = 0; c < history->course_count; c++) {
+        const struct course *course = &history->courses[c];
         for (size_t i = 0, step = 0; i < course->point_count; i++) {
             bool steps = step < course->step_count && course->steps[step].point == i;
             struct arena scratch = {0};
@@ -113,8 +113,8 @@ static void put_steps_and_points(const struct writer *writer, const struct histo
 {
     struct json_writer *json = writer->json;
     json_begin_list(json, "steps", JSON_TALL);
-    for (const struct history_step *step = course->steps;
-         step && step < course->steps + course->step_count; step++) {
+    for (size_t i = 0; i < course->step_count; i++) {
+        const struct history_step *step = &course->steps[i];
         uint32_t entry = course->points[step->point].entry;
         json_begin_object(json, NULL, JSON_FLAT);
         json_put_number(json, "entry", entry);

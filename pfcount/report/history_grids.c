@@ -109,8 +109,8 @@ static void add_steps(struct grids *grids, struct arena *arena, const struct rep
         {"before", CELL_NUMBER}, {"after", CELL_NUMBER},  {"step", CELL_NUMBER},
         {"date", CELL_WORDS},    {"first at", CELL_NAME}, {"remark", CELL_WORDS}};
     struct grid *grid = NULL;
-    for (const struct course *course = history->courses;
-         course < history->courses + history->course_count; course++) {
+    for (size_t c = 0; c < history->course_count; c++) {
+        const struct course *course = &history->courses[c];
         for (size_t i = 0; i < course->step_count; i++) {
             grid = grid ? grid : grids_add(grids, arena, "Steps", columns, COUNT_OF(columns));
             if (i > 0 && i + MOST_STEPS_SHOWN <= course->step_count) {

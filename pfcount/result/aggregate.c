@@ -34,7 +34,8 @@ static struct row_groups group_by(struct arena *arena, const struct result *resu
     for (size_t i = 0; !(projection.kept & AXIS_BIT(AXIS_CGROUP)) && i < rows->count; i++)
         if (cgroup_of(result, &rows->items[i]))
             numbering_add(&cgroups, key_of_text(cgroup_of(result, &rows->items[i])));
-    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
         /* The intervals of two origins began and ended at different moments. */
         if (row_is_interval(row) && (result->has_trimmed_intervals ||
                                      point_has(&row->point, ORIGIN_AXES & ~projection.kept)))

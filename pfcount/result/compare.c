@@ -11,8 +11,8 @@ const struct increase_limit *limit_naming(struct increase_limits limits,
 {
     struct arena scratch = {0};
     const struct increase_limit *found = NULL;
-    for (const struct increase_limit *limit = limits.items; limit < limits.items + limits.count;
-         limit++) {
+    for (size_t i = 0; i < limits.count; i++) {
+        const struct increase_limit *limit = &limits.items[i];
         if (!limit->name)
             continue;
         struct spelling name = spelling_of(&scratch, limit->name);
@@ -208,9 +208,9 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup, struc
     result_forget_verdicts(result);
     result->against_baseline = matchup_has_baseline(matchup);
     result->comparisons = ARENA_NEW(result->arena, struct comparison, result->rows.count);
-    struct row *end = result->rows.items + result->rows.count;
     struct row *wall_time = NULL; /* It waits to be the last of its case. */
-    for (struct row *row = result->rows.items; row < end; row++) {
+    for (size_t i = 0; i < result->rows.count; i++) {
+        struct row *row = &result->rows.items[i];
         bool is_judged = row_is_whole(row) && matchup_judges(matchup, row_case(row)) &&
                          !matchup->flaws[row_case(row)];
         const struct row *reference = is_judged ? find_partner(matchup, &index, row) : NULL;
@@ -222,7 +222,7 @@ size_t *compare_result(struct arena *arena, const struct matchup *matchup, struc
         else if (is_judged && reference && !isnan(reference->value) && rules.has_default_events &&
                  measure_is_wall_time(row->measure) && !point_has(&row->point, PLACE_AXES))
             wall_time = row;
-        if (wall_time && (row + 1 == end || row_case(row + 1) != row_case(row))) {
+        if (wall_time && (i + 1 == result->rows.count || row_case(row + 1) != row_case(row))) {
             compare_rows(result, wall_time, find_partner(matchup, &index, wall_time));
             wall_time = NULL;
         }

@@ -157,7 +157,8 @@ bool gate_check_calls(const struct matchup *matchup, struct error *error)
         return true;
     struct rows sums =
         aggregate_rows(result->arena, result, (struct projection){.kept = ALL_AXES & ~SUMMED_AXES});
-    for (const struct row *row = sums.items; row < sums.items + sums.count; row++) {
+    for (size_t i = 0; i < sums.count; i++) {
+        const struct row *row = &sums.items[i];
         if (!measure_is(row->measure, CALLS) || row->value != 0 || row_is_interval(row) ||
             !matchup_judges(matchup, row_case(row)))
             continue;

@@ -173,8 +173,8 @@ static void keep_rows(struct merger *merger, const char *label, const struct res
     struct arena *arena = merger->result->arena;
     struct part *kept = ARENA_PUSH(arena, merger->parts, merger->count);
     *kept = (struct part){.label = label, .rank = part->host.rank};
-    for (const struct row *from = part->rows.items; from < part->rows.items + part->rows.count;
-         from++) {
+    for (size_t i = 0; i < part->rows.count; i++) {
+        const struct row *from = &part->rows.items[i];
         struct row *row = copy_row(arena, &kept->rows, from, partners[from->measure->index].same);
         add_origin(part->atlas, kept, &row->point);
     }

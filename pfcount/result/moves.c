@@ -113,13 +113,16 @@ static void gather(struct move_finder *finder, const struct matchup *matchup, si
         if (same && is_shared[i])
             ours[same->index] = result->measures.items[i];
     }
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++)
+    for (size_t i = 0; i < result->rows.count; i++) {
+        const struct row *row = &result->rows.items[i];
         if (is_function_of(row, case_index) && is_shared[row->measure->index])
             add_to(&move_for(finder, row->measure, row)->value, row->value);
-    for (const struct row *row = theirs->items; row < theirs->items + theirs->count; row++)
+    }
+    for (size_t i = 0; i < theirs->count; i++) {
+        const struct row *row = &theirs->items[i];
         if (is_function_of(row, matchup->cases[case_index]) && ours[row->measure->index])
             add_to(&move_for(finder, ours[row->measure->index], row)->baseline, row->value);
+    }
 }
 
 static void find_in_case(const struct matchup *matchup, size_t case_index)

@@ -24,7 +24,8 @@ struct running *running_new(struct arena *arena)
 void running_add(struct running *running, const struct rows *interval)
 {
     struct arena *arena = running->keys.arena;
-    for (const struct row *row = interval->items; row < interval->items + interval->count; row++) {
+    for (size_t i = 0; i < interval->count; i++) {
+        const struct row *row = &interval->items[i];
         struct row_key key = {(uint32_t)row->measure->index, row->point};
         key.point.at[AXIS_INTERVAL] = 0;
         size_t known = running->keys.count;

@@ -117,8 +117,8 @@ struct cells scale_batch(struct arena *arena, const struct result *result,
     struct cells cells = {0};
     struct sum *sums = NULL;
     size_t sum_count = 0;
-    for (const struct reading *reading = batch->readings; reading < batch->readings + batch->count;
-         reading++) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct reading *reading = &batch->readings[i];
         struct row_key key = {(uint32_t)reading->measure,
                               result_project(result, result->measures.items[reading->measure],
                                              &reading->point, projection)};

@@ -64,8 +64,8 @@ static void take_comparison(const struct result *result, struct case_verdict *ve
 static void name_functions(struct result *result)
 {
     size_t named = NO_NUMBER;
-    for (const struct move *move = result->moves; move < result->moves + result->move_count;
-         move++) {
+    for (size_t i = 0; i < result->move_count; i++) {
+        const struct move *move = &result->moves[i];
         struct case_verdict *verdict = &result->verdicts[move->case_index];
         if (verdict->standing != STANDING_FAILED || move->case_index == named ||
             move_change(move) <= 0)
@@ -108,10 +108,11 @@ void standings_find(struct result *result, const struct case_verdict *preliminar
         take_comparison(result, &result->verdicts[index], &result->comparisons[i],
                         &excesses[index]);
     }
-    for (const struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++)
+    for (size_t i = 0; i < result->rows.count; i++) {
+        const struct row *row = &result->rows.items[i];
         if (row_lacks_value(row) && result->verdicts[row_case(row)].standing > STANDING_ERROR)
             worsen(&result->verdicts[row_case(row)], STANDING_ERROR, row_lack_words(arena, row));
+    }
     name_functions(result);
     for (size_t i = 0; i < result->verdict_count; i++)
         take_runs(result, &result->verdicts[i]);

@@ -118,7 +118,8 @@ static void fill_absent_runs(const struct tally *tally, struct arena *arena, str
 static void record_run(const struct tally *tally, struct tracks *tracks, const struct cells *cells,
                        struct point when, size_t run)
 {
-    for (const struct cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+    for (size_t i = 0; i < cells->count; i++) {
+        const struct cell *cell = &cells->items[i];
         struct row_key key = cell->key;
         key.point.at[AXIS_CASE] = when.at[AXIS_CASE];
         key.point.at[AXIS_INTERVAL] = when.at[AXIS_INTERVAL];
@@ -197,10 +198,12 @@ static struct rows rows_of_tracks(const struct tally *tally, struct tracks *trac
     struct rows rows = {0};
     if (tracks->count > 1)
         qsort(tracks->items, tracks->count, sizeof *tracks->items, by_case_place_and_measure);
-    for (const struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
+    for (size_t i = 0; i < tracks->count; i++) {
+        const struct track *track = &tracks->items[i];
         fill_row(rows_add(tracks->keys.arena, &rows,
                           tally->result->measures.items[track->key.measure], track->key.point),
                  track);
+    }
     return rows;
 }
 
@@ -265,9 +268,11 @@ static void take_means(struct case_result *sum)
 static void fill_all_absent_runs(struct tally *tally)
 {
     struct tracks *tracks = &tally->tracks;
-    for (struct track *track = tracks->items; track < tracks->items + tracks->count; track++)
+    for (size_t i = 0; i < tracks->count; i++) {
+        struct track *track = &tracks->items[i];
         fill_absent_runs(tally, tally->result->arena, track,
                          tally->run_counts[point_number(&track->key.point, AXIS_CASE)]);
+    }
 }
 
 void tally_preview(struct tally *tally, struct result *copy)

@@ -150,6 +150,8 @@ static size_t enlist(struct arena *arena, const struct trimmer *trimmer, const s
 {
     struct numbering fields = {.arena = arena};
     axis_set ranked = ranked_axes(trimmer, rows);
+    if (rows->count == 0)
+        return 0;
     const struct row *last = rows->items + rows->count;
     size_t count = 0;
     for (const struct row *row = rows->items, *end = row; row < last; row = end) {
@@ -204,7 +206,8 @@ struct result *trim_result(const struct result *result, const struct trimming *t
     copy->left_out = trimmed.left_out;
     copy->comparisons = ARENA_NEW(arena, struct comparison, result->comparison_count);
     copy->comparison_count = 0;
-    for (struct row *row = copy->rows.items; row < copy->rows.items + copy->rows.count; row++) {
+    for (size_t i = 0; i < copy->rows.count; i++) {
+        struct row *row = &copy->rows.items[i];
         if (!row->comparison)
             continue;
         copy->comparisons[copy->comparison_count] = *row->comparison;

@@ -96,7 +96,8 @@ bool view_by_level(struct result *result, axis_set level, struct error *error)
     }
     struct rows sums =
         aggregate_rows(result->arena, result, (struct projection){ALL_AXES, .level = level});
-    for (const struct row *row = sums.items; row < sums.items + sums.count; row++) {
+    for (size_t i = 0; i < sums.count; i++) {
+        const struct row *row = &sums.items[i];
         axis_set own = level_of_point(&row->point);
         if (!own || own == level || row->measure->extent != EXTENT_CPU ||
             measure_is_metric(row->measure))
