@@ -2,7 +2,6 @@
  */
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
 
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"

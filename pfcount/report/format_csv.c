@@ -1,11 +1,11 @@
 /* RFC 4180. The columns are always the same, so that one file can take the rows of many calls. */
-#include "pfcount/report/columns.h"
+#include <string.h>
 
+#include "pfcount/report/columns.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
 #include "pfcount/report/history_data.h"
 #include "pfcount/report/number.h"
-#include <string.h>
 
 /* A file keeps the columns that it was begun with. */
 static enum column_id end_of_columns(const struct report *report)

@@ -1,7 +1,6 @@
 /* Events as columns, and a line for each interval, place or case. */
 #include <math.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "base/text.h"
 #include "pfcount/report/escape.h"

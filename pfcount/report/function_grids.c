@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/text.h"
 #include "pfcount/report/number.h"
 #include "pfcount/result/case_map.h"
 

@@ -1,4 +1,4 @@
-/* Numbers as text. Each is one word. */
+/* Numbers as text. */
 #pragma once
 
 #include <stdio.h>

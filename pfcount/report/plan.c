@@ -18,43 +18,43 @@ enum {
 };
 
 /* An event in a set. */
-struct plan_seat {
+struct set_member {
     const struct event *event;
     const struct plan_group *group;
     size_t group_number;
     int counter;
 };
 
-struct seats {
-    struct plan_seat *items;
+struct set_members {
+    struct set_member *items;
     size_t count;
 };
 
-static struct seats seats_of_set(struct arena *arena, const struct plan *plan, size_t set)
+static struct set_members members_of_set(struct arena *arena, const struct plan *plan, size_t set)
 {
-    struct seats seats = {0};
+    struct set_members members = {0};
     struct event_refs events = {0};
     for (size_t i = 0; i < plan->group_count; i++) {
         const struct plan_group *group = &plan->groups[i];
         for (size_t j = 0; group_is_in_set(group, set) && j < group->members.count; j++) {
-            *ARENA_PUSH(arena, seats.items, seats.count) =
-                (struct plan_seat){group->members.items[j], group, i + 1, NO_COUNTER};
+            *ARENA_PUSH(arena, members.items, members.count) =
+                (struct set_member){group->members.items[j], group, i + 1, NO_COUNTER};
             event_refs_add(arena, &events, group->members.items[j]);
         }
     }
     int *counters = ARENA_NEW(arena, int, events.count);
     struct error unused;
     if (assign_counters(events.items, events.count, counters, &unused))
-        for (size_t i = 0; i < seats.count; i++)
-            seats.items[i].counter = counters[i];
-    return seats;
+        for (size_t i = 0; i < members.count; i++)
+            members.items[i].counter = counters[i];
+    return members;
 }
 
-static const char *box_list(struct arena *arena, const struct plan_seat *seat)
+static const char *box_list(struct arena *arena, const struct set_member *member)
 {
     struct strings boxes = {0};
-    for (size_t box = 0; box < seat->event->encoding_count; box++)
-        if (group_uses_box(seat->group, box))
+    for (size_t box = 0; box < member->event->encoding_count; box++)
+        if (group_uses_box(member->group, box))
             strings_printf(arena, &boxes, "%zu", box);
     return strings_join(arena, boxes, " ");
 }
@@ -89,16 +89,17 @@ static void print_summary(struct arena *arena, const struct live *live, FILE *ou
                 plan->witness ? escape_plain(arena, plan->witness->name) : "page-faults");
 }
 
-static void print_seat(struct arena *arena, const struct plan_seat *seat, size_t width, FILE *out)
+static void print_member(struct arena *arena, const struct set_member *member, size_t width,
+                         FILE *out)
 {
-    const struct event *event = seat->event;
+    const struct event *event = member->event;
     const struct encoding *encoding = &event->encodings[0];
     fprintf(out, "  %-*s  group %zu", (int)width, escape_plain(arena, event->name),
-            seat->group_number);
-    if (seat->counter != NO_COUNTER)
-        fprintf(out, ", counter %d", seat->counter);
+            member->group_number);
+    if (member->counter != NO_COUNTER)
+        fprintf(out, ", counter %d", member->counter);
     if (event->kind == EVENT_UNCORE)
-        fprintf(out, ", boxes [ %s ] of %zu", box_list(arena, seat), event->encoding_count);
+        fprintf(out, ", boxes [ %s ] of %zu", box_list(arena, member), event->encoding_count);
     if (event->kind == EVENT_BREAKPOINT && !event->symbol)
         fprintf(out, ", address=0x%" PRIx64, encoding->config1);
     else if (event->kind != EVENT_BREAKPOINT)
@@ -166,10 +167,10 @@ static void print_sets(struct arena *arena, const struct live *live, FILE *out)
         width = MAX(width, strlen(roster->events.items[i].name));
     print_summary(arena, live, out);
     for (size_t set = 0; set < plan->set_count; set++) {
-        struct seats seats = seats_of_set(arena, plan, set);
+        struct set_members members = members_of_set(arena, plan, set);
         fprintf(out, plan->run_count > 1 ? "Set %zu, run %zu:\n" : "Set %zu:\n", set + 1, set + 1);
-        for (size_t i = 0; i < seats.count; i++)
-            print_seat(arena, &seats.items[i], width, out);
+        for (size_t i = 0; i < members.count; i++)
+            print_member(arena, &members.items[i], width, out);
     }
     for (size_t i = 0; i < roster->events.count; i++)
         if (roster->entries[i].method != METHOD_COUNTER)
@@ -189,23 +190,23 @@ void plan_print_text(const struct source *source, FILE *out)
     print_job(source->arena, source->job, out);
 }
 
-static void put_seat(struct json_writer *json, const struct plan_seat *seat)
+static void put_member(struct json_writer *json, const struct set_member *member)
 {
     static const char *const sharings[] = {
         [SHARING_NONE] = NULL,   [SHARING_KERNEL] = "time", [SHARING_TIMER] = "time",
         [SHARING_RUNS] = "runs", [SHARING_BOXES] = "boxes",
     };
-    const struct event *event = seat->event;
+    const struct event *event = member->event;
     json_begin_object(json, NULL, JSON_FLAT);
     json_put_text(json, "event", event->name);
-    json_put_number(json, "group", (long double)seat->group_number);
+    json_put_number(json, "group", (long double)member->group_number);
     json_put_number(json, "counter",
-                    seat->counter == NO_COUNTER ? NAN : (long double)seat->counter);
-    json_put_text(json, "split", sharings[seat->group->sharing]);
+                    member->counter == NO_COUNTER ? NAN : (long double)member->counter);
+    json_put_text(json, "split", sharings[member->group->sharing]);
     if (event->kind == EVENT_UNCORE) {
         json_begin_list(json, "boxes", JSON_FLAT);
         for (size_t box = 0; box < event->encoding_count; box++)
-            if (group_uses_box(seat->group, box))
+            if (group_uses_box(member->group, box))
                 json_put_number(json, NULL, (long double)box);
         json_end(json);
     } else {
@@ -220,11 +221,11 @@ static void put_sets(struct json_writer *json, struct arena *arena, const struct
 {
     json_begin_list(json, "sets", JSON_FLAT);
     for (size_t set = 0; set < plan->set_count; set++) {
-        struct seats seats = seats_of_set(arena, plan, set);
+        struct set_members members = members_of_set(arena, plan, set);
         json_begin_object(json, NULL, JSON_FLAT);
         json_begin_list(json, "events", JSON_TALL);
-        for (size_t i = 0; i < seats.count; i++)
-            put_seat(json, &seats.items[i]);
+        for (size_t i = 0; i < members.count; i++)
+            put_member(json, &members.items[i]);
         json_end(json);
         json_end(json);
     }

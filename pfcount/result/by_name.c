@@ -5,7 +5,6 @@
 #include "pfcount/job/choice.h"
 #include "pfcount/result/case_notes.h"
 #include "pfcount/result/join.h"
-#include "pfcount/result/standing.h"
 
 struct name_judge {
     struct result *result;

@@ -1,8 +1,5 @@
 #include "pfcount/result/likeness.h"
 
-#include <string.h>
-
-#include "base/clock.h"
 #include "base/text.h"
 
 bool matchup_has_baseline(const struct matchup *matchup)
@@ -304,8 +301,8 @@ static bool check_number(struct arena *arena, const char *what, long theirs, lon
                          error);
 }
 
-static bool check_extent(const struct result *baseline, const struct result *result,
-                         struct error *error)
+static bool check_scope(const struct result *baseline, const struct result *result,
+                        struct error *error)
 {
     struct arena *arena = result->arena;
     if (!scopes_agree(&baseline->scope, &result->scope))
@@ -341,7 +338,7 @@ bool likeness_check(const struct matchup *matchup, struct error *error)
 {
     const struct result *result = matchup->result;
     const struct result *baseline = matchup->reference;
-    if (!likeness_check_origin(baseline, result, error) || !check_extent(baseline, result, error))
+    if (!likeness_check_origin(baseline, result, error) || !check_scope(baseline, result, error))
         return false;
     if (matchup->stand_in != NO_NUMBER) {
         error_set(error, "the baseline has others of these commands, but not '%s'",

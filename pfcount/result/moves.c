@@ -1,6 +1,5 @@
 #include "pfcount/result/moves.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +26,8 @@ static bool begins_suffix(const char *at)
     return strncmp(at, " [clone ", strlen(" [clone ")) == 0;
 }
 
-const char *lasting_name(struct arena *arena, const char *name)
+/* A function's name without the parts that change from build to build. */
+static const char *lasting_name(struct arena *arena, const char *name)
 {
     size_t length = *name != '\0';
     while (name[length] && !(strchr(".: ", name[length]) && begins_suffix(name + length)))

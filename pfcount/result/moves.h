@@ -5,6 +5,3 @@
 
 /* Adds them by case and measure, the largest first. Both sides must have rows by function. */
 void moves_find(const struct matchup *matchup);
-
-/* A function's name without the parts that change from build to build. */
-const char *lasting_name(struct arena *arena, const char *name);

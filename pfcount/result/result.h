@@ -217,7 +217,7 @@ struct point result_project(const struct result *result, const struct measure *m
 const char *result_place(struct arena *arena, const struct result *result, const struct row *row);
 
 bool hosts_have_one_cpu_model(const struct host *a, const struct host *b);
-/* As "AMD EPYC (AuthenticAMD, family 25, model 1)"; NULL if nothing is known. */
+/* As "AMD EPYC (vendor AuthenticAMD, family 25, model 1)"; NULL if nothing is known. */
 const char *host_cpu_words(struct arena *arena, const struct host *host);
 
 extern const char *const verdict_names[VERDICT_LOWER + 1];

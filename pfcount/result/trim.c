@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* What is ranked: the rows of one point, or a single row. */
-struct contender {
+struct entrant {
     const struct row *first, *end;
     size_t field; /* Those of one field are ranked together. */
     bool is_ranked;
@@ -68,10 +68,10 @@ static int by_falling_value(long double a, long double b)
     return isnan(a) || isnan(b) ? ORDER_OF(isnan(a) != 0, isnan(b) != 0) : ORDER_OF(b, a);
 }
 
-static int by_standing(const void *left, const void *right)
+static int by_field_and_score(const void *left, const void *right)
 {
-    const struct contender *a = left;
-    const struct contender *b = right;
+    const struct entrant *a = left;
+    const struct entrant *b = right;
     int order = ORDER_OF(a->field, b->field);
     order = order ? order : ORDER_OF(b->is_ranked, a->is_ranked);
     if (order || !a->is_ranked)
@@ -82,9 +82,9 @@ static int by_standing(const void *left, const void *right)
     return order ? order : ORDER_OF(a->first, b->first);
 }
 
-static long double score_of(const struct trimmer *trimmer, const struct contender *contender)
+static long double score_of(const struct trimmer *trimmer, const struct entrant *entrant)
 {
-    for (const struct row *row = contender->first; row < contender->end; row++)
+    for (const struct row *row = entrant->first; row < entrant->end; row++)
         if (row->measure == trimmer->key)
             return row->value;
     return NAN;
@@ -104,19 +104,19 @@ static bool is_idle(const struct result *result, const struct row *row, const st
     return has_events;
 }
 
-static bool has_failed(const struct contender *contender)
+static bool has_failed(const struct entrant *entrant)
 {
-    for (const struct row *row = contender->first; row < contender->end; row++)
+    for (const struct row *row = entrant->first; row < entrant->end; row++)
         if (row->comparison && row->comparison->gate == GATE_FAILED)
             return true;
     return false;
 }
 
-static void deal(struct trimmer *trimmer, const struct contender *contender, bool is_below_top)
+static void deal(struct trimmer *trimmer, const struct entrant *entrant, bool is_below_top)
 {
     struct trimmed *trimmed = &trimmer->trimmed;
-    bool all_zero = is_idle(trimmer->result, contender->first, contender->end);
-    for (const struct row *row = contender->first; row < contender->end; row++) {
+    bool all_zero = is_idle(trimmer->result, entrant->first, entrant->end);
+    for (const struct row *row = entrant->first; row < entrant->end; row++) {
         bool is_zero = trimmer->trimming->hides_zero &&
                        (all_zero || (is_plain_zero(row) && !measure_is_metric(row->measure)));
         bool is_left_out = is_shown(trimmer->result, row) && (is_zero || is_below_top);
@@ -146,7 +146,7 @@ static size_t field_of(struct numbering *fields, const struct row *row, axis_set
 }
 
 static size_t enlist(struct arena *arena, const struct trimmer *trimmer, const struct rows *rows,
-                     struct contender **contenders)
+                     struct entrant **entrants)
 {
     struct numbering fields = {.arena = arena};
     axis_set ranked = ranked_axes(trimmer, rows);
@@ -160,11 +160,11 @@ static size_t enlist(struct arena *arena, const struct trimmer *trimmer, const s
             has_shown |= is_shown(trimmer->result, end++);
         while (end < last && (ranked || !trimmer->trimming->sorts) &&
                points_agree(&row->point, &end->point, ALL_AXES));
-        struct contender *each = ARENA_PUSH(arena, *contenders, count);
-        *each = (struct contender){row, end, field_of(&fields, row, ranked),
-                                   has_shown && (ranked ? point_has(&row->point, ranked)
-                                                        : !measure_is_metric(row->measure)),
-                                   0};
+        struct entrant *each = ARENA_PUSH(arena, *entrants, count);
+        *each = (struct entrant){row, end, field_of(&fields, row, ranked),
+                                 has_shown && (ranked ? point_has(&row->point, ranked)
+                                                      : !measure_is_metric(row->measure)),
+                                 0};
         each->score = ranked ? score_of(trimmer, each) : row->value;
     }
     return count;
@@ -182,12 +182,12 @@ struct trimmed trim_rows(struct arena *arena, const struct result *result,
             trimmer.key = rows->items[i].measure;
     trimmer.trimmed.kept.items = ARENA_NEW(arena, struct row, rows->count);
     trimmer.trimmed.left_out.items = ARENA_NEW(arena, struct row, rows->count);
-    struct contender *contenders = NULL;
-    size_t count = enlist(&scratch, &trimmer, rows, &contenders);
+    struct entrant *entrants = NULL;
+    size_t count = enlist(&scratch, &trimmer, rows, &entrants);
     if (trimming->sorts && count > 1)
-        qsort(contenders, count, sizeof *contenders, by_standing);
+        qsort(entrants, count, sizeof *entrants, by_field_and_score);
     for (size_t i = 0, place = 0; i < count; i++) {
-        const struct contender *each = &contenders[i];
+        const struct entrant *each = &entrants[i];
         place = i > 0 && each->field == each[-1].field ? place + 1 : 1;
         deal(&trimmer, each,
              each->is_ranked && trimming->top > 0 && place > trimming->top && !has_failed(each));

@@ -1,7 +1,6 @@
 /* --sort, --top and --hide-zero. They change what is printed, after all has been judged. */
 #pragma once
 
-#include "pfcount/job/job.h"
 #include "pfcount/result/result.h"
 
 struct trimmed {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/strings.h"
 #include "pfcount/report/escape.h"
 #include "pfcount/report/html/page.h"
 #include "pfcount/report/html/ruler.h"
@@ -170,15 +171,15 @@ void plot_draw(FILE *out, struct arena *arena, const struct plot *plot)
     size_t shown = MIN(plot->line_count, MOST_PLOT_LINES);
     if (shown < plot->line_count)
         qsort(plot->lines, plot->line_count, sizeof *plot->lines, by_falling_sum);
-    struct bounds x = NO_EXTENT;
-    struct bounds y = plot->has_zero_y ? (struct bounds){0, 0} : NO_EXTENT;
+    struct bounds x = NO_BOUNDS;
+    struct bounds y = plot->has_zero_y ? (struct bounds){0, 0} : NO_BOUNDS;
     for (size_t line = 0; line < shown; line++) {
         for (size_t i = 0; i < plot->lines[line].count; i++) {
             const struct plot_point *point = &plot->lines[line].points[i];
-            extent_include(&x, point->x);
-            extent_include(&y, point->y >= 0 ? fmax(point->y - point->margin, 0)
+            bounds_include(&x, point->x);
+            bounds_include(&y, point->y >= 0 ? fmax(point->y - point->margin, 0)
                                              : point->y - point->margin);
-            extent_include(&y, point->y + point->margin);
+            bounds_include(&y, point->y + point->margin);
         }
     }
     struct canvas canvas = {out, arena,

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/strings.h"
+#include "base/arena.h"
 #include "pfcount/measure/reading.h"
 
 struct plot_point {

@@ -7,10 +7,10 @@ enum {
     MOST_TICK_DECIMALS = 9,
 };
 
-void extent_include(struct bounds *extent, long double value)
+void bounds_include(struct bounds *bounds, long double value)
 {
     if (isfinite(value))
-        *extent = (struct bounds){fminl(extent->low, value), fmaxl(extent->high, value)};
+        *bounds = (struct bounds){fminl(bounds->low, value), fmaxl(bounds->high, value)};
 }
 
 static const char *choose_unit(struct arena *arena, const char *unit, long double size,
@@ -38,26 +38,26 @@ static long double round_step(long double least)
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-struct ruler ruler_fit(struct arena *arena, struct bounds extent, const char *what,
+struct ruler ruler_fit(struct arena *arena, struct bounds bounds, const char *what,
                        const char *unit, bool is_whole)
 {
     struct ruler ruler = {0};
-    if (extent.low > extent.high)
-        extent = (struct bounds){0, 1};
-    long double size = fmaxl(fabsl(extent.low), fabsl(extent.high));
+    if (bounds.low > bounds.high)
+        bounds = (struct bounds){0, 1};
+    long double size = fmaxl(fabsl(bounds.low), fabsl(bounds.high));
     /* A chart must not make much of a difference that is next to nothing. */
-    long double lack = (size > 0 ? size / 100 : 1) - (extent.high - extent.low);
+    long double lack = (size > 0 ? size / 100 : 1) - (bounds.high - bounds.low);
     if (lack > 0)
-        extent = (struct bounds){extent.low - (size > 0 ? lack / 2 : 0),
-                                 extent.high + (size > 0 ? lack / 2 : lack)};
+        bounds = (struct bounds){bounds.low - (size > 0 ? lack / 2 : 0),
+                                 bounds.high + (size > 0 ? lack / 2 : lack)};
     unit = choose_unit(arena, unit, size, &ruler.divisor);
     ruler.title = unit ? arena_printf(arena, "%s (%s)", what, unit) : what;
-    long double step = round_step((extent.high - extent.low) / USUAL_STEPS / ruler.divisor);
+    long double step = round_step((bounds.high - bounds.low) / USUAL_STEPS / ruler.divisor);
     step = is_whole && ruler.divisor == 1 ? fmaxl(step, 1) : step;
     ruler.decimals = (int)fminl(fmaxl(0, -floorl(log10l(step) + 1e-9L)), MOST_TICK_DECIMALS);
     ruler.step = step * ruler.divisor;
-    ruler.low = floorl(extent.low / ruler.step + 1e-9L) * ruler.step;
-    ruler.steps = (size_t)fminl(fmaxl(1, ceill((extent.high - ruler.low) / ruler.step - 1e-9L)),
+    ruler.low = floorl(bounds.low / ruler.step + 1e-9L) * ruler.step;
+    ruler.steps = (size_t)fminl(fmaxl(1, ceill((bounds.high - ruler.low) / ruler.step - 1e-9L)),
                                 2 * USUAL_STEPS);
     return ruler;
 }

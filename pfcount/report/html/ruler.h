@@ -6,15 +6,15 @@
 
 #include "base/arena.h"
 
-/* Starts as NO_EXTENT. */
+/* Starts as NO_BOUNDS. */
 struct bounds {
     long double low, high;
 };
 
-#define NO_EXTENT ((struct bounds){INFINITY, -INFINITY})
+#define NO_BOUNDS ((struct bounds){INFINITY, -INFINITY})
 
 /* What is not finite is passed over. */
-void extent_include(struct bounds *extent, long double value);
+void bounds_include(struct bounds *bounds, long double value);
 
 struct ruler {
     long double low, step;
@@ -25,7 +25,7 @@ struct ruler {
 };
 
 /* `unit` may be NULL. With `is_whole` no tick is a fraction. */
-struct ruler ruler_fit(struct arena *arena, struct bounds extent, const char *what,
+struct ruler ruler_fit(struct arena *arena, struct bounds bounds, const char *what,
                        const char *unit, bool is_whole);
 
 /* From 0 to 100; what lies outside is put at the end. */

@@ -78,17 +78,17 @@ static void draw_strip(FILE *out, struct arena *arena, const struct ruler *ruler
                  strip->text);
 }
 
-static struct bounds extent_of(const struct strips *strips, size_t shown)
+static struct bounds bounds_of(const struct strips *strips, size_t shown)
 {
-    struct bounds extent = NO_EXTENT;
+    struct bounds bounds = NO_BOUNDS;
     if (strips->has_zero || strips->has_bars)
-        extent_include(&extent, 0);
+        bounds_include(&bounds, 0);
     for (const struct strip *strip = strips->items; strip < strips->items + shown; strip++) {
         const long double values[] = {strip->value, strip->low, strip->high, strip->limit};
         for (size_t i = 0; i < COUNT_OF(values); i++)
-            extent_include(&extent, values[i]);
+            bounds_include(&bounds, values[i]);
     }
-    return extent;
+    return bounds;
 }
 
 void strips_draw(FILE *out, struct arena *arena, const struct strips *strips)
@@ -97,7 +97,7 @@ void strips_draw(FILE *out, struct arena *arena, const struct strips *strips)
     if (shown == 0)
         return;
     struct ruler ruler =
-        ruler_fit(arena, extent_of(strips, shown), strips->what, strips->unit, false);
+        ruler_fit(arena, bounds_of(strips, shown), strips->what, strips->unit, false);
     fputs("<figure>\n", out);
     page_element(out, "figcaption", "", strips->title);
     fputs("<div class=\"strips\">\n", out);
