@@ -4,10 +4,10 @@
 
 #include "pfcount/report/escape.h"
 #include "pfcount/report/format.h"
-#include "pfcount/report/grid.h"
 #include "pfcount/report/histogram.h"
 #include "pfcount/report/history_grids.h"
 #include "pfcount/report/number.h"
+#include "pfcount/report/text_grid.h"
 #include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
@@ -42,15 +42,14 @@ void comment_command(const struct writer *writer, const struct rows *rows, size_
             escape_plain(writer->scratch, result_case_name(writer->scratch, result, command)));
 }
 
-static bool has_histogram(const struct writer *writer, const struct row *row)
+static bool lines_up(const struct writer *writer, const struct row *row)
 {
-    return writer->report->terminal && row->run_count > 1;
+    return writer->report->terminal || row_tree(row);
 }
 
 static const char *name_of(struct arena *arena, const struct row *row)
 {
-    const char *name = escape_plain(arena, row->measure->label);
-    return row_tree(row) ? arena_printf(arena, "%s%s", tree_indent(arena, row, "  "), name) : name;
+    return escape_plain(arena, words_name(arena, row, "  "));
 }
 
 static struct layout lay_out(const struct writer *writer, const struct rows *rows)
@@ -64,17 +63,11 @@ static struct layout lay_out(const struct writer *writer, const struct rows *row
         const char *cpu = point_text(&scratch, writer->result->atlas, &row->point, MACHINE_AXES);
         if (cpu)
             layout.cpu_width = MAX(MAX(layout.cpu_width, CPU_WIDTH), strlen(cpu));
-        if (writer->report->terminal || row_tree(row))
+        if (lines_up(writer, row))
             layout.name_width = MAX(layout.name_width, escape_width(name_of(&scratch, row)));
         arena_release(&scratch);
     }
     return layout;
-}
-
-static void print_spaces(FILE *out, size_t width, size_t used)
-{
-    for (; used < width; used++)
-        fputc(' ', out);
 }
 
 static const char *remarks_of(struct arena *arena, const struct writer *writer,
@@ -105,14 +98,11 @@ static void print_row(const struct writer *writer, const struct layout *layout,
         fprintf(out, "%-*s ", (int)layout->cpu_width, cpu ? cpu : "");
     fprintf(out, "%*s %s", (int)layout->value_width, words_value(&scratch, writer->report, row),
             name);
-    if (has_histogram(writer, row)) {
-        print_spaces(out, layout->name_width, escape_width(name));
-        fprintf(out, " # %s %s", histogram_text(&scratch, row), remarks);
-    } else if (*remarks) {
-        print_spaces(out, writer->report->terminal || row_tree(row) ? layout->name_width : 0,
-                     escape_width(name));
-        fprintf(out, " # %s", remarks);
-    }
+    if (writer->report->terminal && row->run_count > 1)
+        remarks = arena_printf(&scratch, "%s %s", histogram_text(&scratch, row), remarks);
+    size_t padding = lines_up(writer, row) ? layout->name_width - escape_width(name) : 0;
+    if (*remarks)
+        fprintf(out, "%*s # %s", (int)padding, "", remarks);
     fputc('\n', out);
     arena_release(&scratch);
 }
@@ -125,97 +115,6 @@ static void print_rows(const struct writer *writer, const struct rows *rows)
         writer->report->has_intervals |= row_is_interval(&rows->items[i]);
         comment_command(writer, rows, i);
         print_row(writer, &layout, &rows->items[i]);
-    }
-}
-
-static void print_toned(const struct writer *writer, const char *text, enum tone tone)
-{
-    static const char *const codes[] = {
-        [TONE_FAINT] = "2",     [TONE_STRONG] = "1", [TONE_GOOD] = "1;32",
-        [TONE_DOUBTFUL] = "33", [TONE_BAD] = "1;31",
-    };
-    if (writer->report->colour && tone != TONE_PLAIN)
-        fprintf(writer->out, "\033[%sm%s\033[0m", codes[tone], text);
-    else
-        fputs(text, writer->out);
-}
-
-/* Spaces are held back until there is text after them, so that no line ends in any. */
-static void print_grid_line(const struct writer *writer, const struct grid *grid,
-                            const size_t *widths, const struct grid_line *line)
-{
-    size_t spaces = 1;
-    /* The bar keeps an event's name out of the second word, where scripts look for it. */
-    fputs("# |", writer->out);
-    for (size_t i = 0; i < grid->column_count; i++) {
-        if (widths[i] == 0)
-            continue;
-        const char *text = line->cells[i] ? escape_plain(writer->scratch, line->cells[i]) : "";
-        size_t padding = widths[i] - escape_width(text);
-        bool to_the_right = grid->columns[i].kind == CELL_NUMBER;
-        spaces += to_the_right ? padding : 0;
-        if (*text) {
-            print_spaces(writer->out, spaces, 0);
-            print_toned(writer, text, line->tones[i]);
-            spaces = 0;
-        }
-        spaces += 2 + (to_the_right ? 0 : padding);
-    }
-    fputc('\n', writer->out);
-}
-
-static size_t column_width(struct arena *arena, const struct grid *grid, size_t column)
-{
-    if (!grid_uses_column(grid, column))
-        return 0;
-    size_t width = escape_width(escape_plain(arena, grid->columns[column].title));
-    for (size_t i = 0; i < grid->line_count; i++) {
-        const char *cell = grid->lines[i].cells[column];
-        size_t cell_width = cell ? escape_width(escape_plain(arena, cell)) : 0;
-        width = MAX(width, cell_width);
-    }
-    return width;
-}
-
-/* The columns from `first` on that fit the width, after the names that they need. Gives the next.
- */
-static size_t choose_band(const struct writer *writer, const struct grid *grid,
-                          const size_t *widths, size_t first, size_t *band)
-{
-    size_t room = writer->report->width > 0 ? writer->report->width : SIZE_MAX;
-    size_t used = strlen("# |") - 1;
-    size_t column = 0;
-    for (; column < grid->column_count; column++) {
-        if (widths[column] == 0 || (column < first && grid->columns[column].kind != CELL_NAME))
-            continue;
-        used += widths[column] + 2;
-        if (used > room && column > first)
-            break;
-        band[column] = widths[column];
-    }
-    return column;
-}
-
-static void print_grid(const struct writer *writer, const struct grid *grid)
-{
-    size_t widths[MOST_COLUMNS] = {0};
-    struct grid_line titles = {0};
-    for (size_t i = 0; i < grid->column_count; i++) {
-        widths[i] = column_width(writer->scratch, grid, i);
-        titles.cells[i] = grid->columns[i].title;
-        titles.tones[i] = TONE_FAINT;
-    }
-    fputs("#\n# ", writer->out);
-    print_toned(writer, escape_plain(writer->scratch, grid->title), TONE_STRONG);
-    if (grid->subject)
-        fprintf(writer->out, ": %s", escape_plain(writer->scratch, grid->subject));
-    fputc('\n', writer->out);
-    for (size_t next = 0; next < grid->column_count;) {
-        size_t band[MOST_COLUMNS] = {0};
-        next = choose_band(writer, grid, widths, next, band);
-        print_grid_line(writer, grid, band, &titles);
-        for (size_t i = 0; i < grid->line_count; i++)
-            print_grid_line(writer, grid, band, &grid->lines[i]);
     }
 }
 
@@ -244,16 +143,12 @@ void text_print_end(const struct writer *writer)
     for (size_t i = 0; i < advice.count; i++)
         fprintf(writer->out, "%s# %s\n", i % 2 == 0 ? "#\n" : "",
                 escape_plain(writer->scratch, advice.items[i]));
-    struct grids grids = report_grids(writer->scratch, writer->report);
-    for (size_t i = 0; i < grids.count; i++)
-        print_grid(writer, &grids.items[i]);
+    text_print_grids(writer, report_grids(writer->scratch, writer->report));
 }
 
 void text_print_history(const struct writer *writer, const struct history *history)
 {
-    struct grids grids = history_grids(writer->scratch, writer->report, history);
-    for (size_t i = 0; i < grids.count; i++)
-        print_grid(writer, &grids.items[i]);
+    text_print_grids(writer, history_grids(writer->scratch, writer->report, history));
 }
 
 const struct format_ops text_format = {comment_header, print_rows, text_print_end, true,

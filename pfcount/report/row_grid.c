@@ -1,6 +1,5 @@
 #include "pfcount/report/row_grid.h"
 
-#include "pfcount/report/tree.h"
 #include "pfcount/report/words.h"
 
 static const struct grid_column row_columns[] = {
@@ -21,8 +20,7 @@ static void fill_line(struct arena *arena, const struct writer *writer, const st
     if (writer->result->case_count > 1 || writer->result->suite)
         line->cells[ROW_COMMAND] = result_case_name(arena, writer->result, row_case(row));
     line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
-    line->cells[ROW_EVENT] =
-        arena_printf(arena, "%s%s", tree_indent(arena, row, "· "), row->measure->label);
+    line->cells[ROW_EVENT] = words_name(arena, row, "· ");
     line->cells[ROW_VALUE] = words_value(arena, writer->report, row);
     if (remarks.count > 0)
         line->cells[ROW_REMARKS] = strings_join(arena, remarks, ", ");

@@ -1,33 +1,11 @@
 #include "pfcount/report/tree.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "pfcount/measure/level.h"
 #include "pfcount/metric/topdown_words.h"
-
-enum {
-    BAR_WIDTH = 20
-};
-
-const char *tree_indent(struct arena *arena, const struct row *row, const char *step)
-{
-    struct strings steps = {0};
-    for (unsigned level = 1; row_tree(row) && level < row_tree(row)->level; level++)
-        strings_add(arena, &steps, step);
-    return strings_join(arena, steps, "");
-}
-
-const char *tree_bar(struct arena *arena, const struct row *row, bool in_blocks)
-{
-    const char *cells[BAR_WIDTH];
-    long double filled = roundl(row->value * BAR_WIDTH / 100);
-    for (int i = 0; i < BAR_WIDTH; i++)
-        cells[i] = in_blocks ? (i < filled ? "█" : "·") : (i < filled ? "=" : ".");
-    return text_join(arena, cells, BAR_WIDTH, "");
-}
 
 static const struct metric *node_named(const struct result *result, const char *name)
 {

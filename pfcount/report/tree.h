@@ -1,11 +1,7 @@
-/* How a top-down tree is shown, and what to do about its bottleneck. */
+/* The bottlenecks of top-down trees, and what to do about them. */
 #pragma once
 
 #include "pfcount/result/result.h"
-
-/* What goes before the node's name; "" for a row of no tree. */
-const char *tree_indent(struct arena *arena, const struct row *row, const char *step);
-const char *tree_bar(struct arena *arena, const struct row *row, bool in_blocks);
 
 struct bottleneck {
     const struct row *row; /* The first place at which it is one. */

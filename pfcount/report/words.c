@@ -7,7 +7,18 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "pfcount/report/number.h"
-#include "pfcount/report/tree.h"
+
+enum {
+    BAR_WIDTH = 20
+};
+
+const char *words_name(struct arena *arena, const struct row *row, const char *indent)
+{
+    const char *name = row->measure->label;
+    for (unsigned level = 1; row_tree(row) && level < row_tree(row)->level; level++)
+        name = arena_printf(arena, "%s%s", indent, name);
+    return name;
+}
 
 const char *words_value(struct arena *arena, const struct report *report, const struct row *row)
 {
@@ -62,6 +73,15 @@ static void add_quality(struct arena *arena, const struct row *row, struct strin
                        number_percent(arena, row->spread));
     if (row->reason)
         strings_printf(arena, remarks, "%s", row->reason);
+}
+
+static const char *tree_bar(struct arena *arena, const struct row *row, bool in_blocks)
+{
+    const char *cells[BAR_WIDTH];
+    long double filled = roundl(row->value * BAR_WIDTH / 100);
+    for (int i = 0; i < BAR_WIDTH; i++)
+        cells[i] = in_blocks ? (i < filled ? "█" : "·") : (i < filled ? "=" : ".");
+    return text_join(arena, cells, BAR_WIDTH, "");
 }
 
 static bool is_hard_to_read(const struct row *row)

@@ -3,6 +3,9 @@
 
 #include "pfcount/report/report.h"
 
+/* The row's label, after an `indent` for each node above it in a top-down tree. */
+const char *words_name(struct arena *arena, const struct row *row, const char *indent);
+
 /* The row's value in the counter format asked for. */
 const char *words_value(struct arena *arena, const struct report *report, const struct row *row);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "pfcount/result/likeness.h"
 #include "pfcount/result/runs.h"
 #include "pfcount/result/welch.h"
 

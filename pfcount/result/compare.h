@@ -1,7 +1,7 @@
 /* The change in each event and metric, with its interval and a verdict. */
 #pragma once
 
-#include "pfcount/result/likeness.h"
+#include "pfcount/result/matchup.h"
 
 struct gate_rules {
     struct increase_limits limits;

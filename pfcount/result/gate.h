@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pfcount/result/compare.h"
-#include "pfcount/result/likeness.h"
 
 enum gate_outcome {
     GATE_OPEN,     /* Nothing is shown to be past its limit. A note tells of any doubt. */
@@ -15,18 +14,9 @@ struct gate_rules gate_rules_of(const struct job *job);
 /* The one that applies to the measure, or NULL. */
 const struct increase_limit *gate_limit_for(struct increase_limits limits,
                                             const struct measure *measure);
-/* Whether each limit has a measure to judge. */
-bool gate_check_limits(struct increase_limits limits, const struct measures *measures,
-                       struct error *error);
 /* As "instructions changed by +3%, past the limit of 1%". */
 const char *gate_excess(struct arena *arena, const char *subject,
                         const struct comparison *comparison);
-
-/* Whether the limits can be applied at all. It needs the result's measures, but not its rows. */
-bool gate_check(const struct matchup *matchup, struct gate_rules rules, struct error *error);
-
-/* A function that is no longer called costs nothing, and that proves nothing. */
-bool gate_check_calls(const struct matchup *matchup, struct error *error);
 
 /* Marks the comparisons. `finders` is from compare_result. Sets `error` unless the gate is open. */
 enum gate_outcome gate_apply(const struct matchup *matchup, struct increase_limits limits,

@@ -1,6 +1,8 @@
 #include "pfcount/result/judge.h"
 
 #include "pfcount/result/compare.h"
+#include "pfcount/result/gate_check.h"
+#include "pfcount/result/likeness.h"
 #include "pfcount/result/moves.h"
 #include "pfcount/result/reconcile.h"
 #include "pfcount/result/view.h"

@@ -1,6 +1,8 @@
 #include "pfcount/result/referee.h"
 
 #include "pfcount/result/by_name.h"
+#include "pfcount/result/gate_check.h"
+#include "pfcount/result/likeness.h"
 #include "pfcount/result/standing.h"
 #include "pfcount/result/view.h"
 

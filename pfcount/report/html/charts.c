@@ -148,10 +148,7 @@ static void add_node(const struct writer *writer, struct strips *strips, const s
     if (strips->count == 0)
         *strips = (struct strips){arena_printf(arena, "Top-down: %s", label_of(writer, row, NULL)),
                                   "share", "%", .has_bars = true};
-    struct strip *strip =
-        strips_add(arena, strips,
-                   arena_printf(arena, "%s%s", tree_indent(arena, row, "· "), row->measure->label),
-                   row->value);
+    struct strip *strip = strips_add(arena, strips, words_name(arena, row, "· "), row->value);
     const char *finding = row->is_bottleneck                   ? ", the bottleneck"
                           : row->threshold == THRESHOLD_PASSED ? ", over its threshold"
                                                                : "";
