@@ -140,6 +140,11 @@ static const char *with_backslashes(struct arena *arena, const char *text, const
     return escaped;
 }
 
+const char *escape_label(struct arena *arena, const char *text)
+{
+    return with_backslashes(arena, escape_plain(arena, text), "\\\"");
+}
+
 const char *escape_markdown(struct arena *arena, const char *text)
 {
     return with_backslashes(arena, escape_plain(arena, text), "\\`*_[]<>|&~#$@");

@@ -22,6 +22,9 @@ void escape_field(FILE *out, const char *text, const char *separator);
 /* As the text of HTML or XML, or the value of an attribute. NULL is empty. */
 void escape_markup(FILE *out, const char *text);
 
+/* As the value of a Prometheus label, without its quotes. */
+const char *escape_label(struct arena *arena, const char *text);
+
 /* As Markdown's running text, and as its code. */
 const char *escape_markdown(struct arena *arena, const char *text);
 const char *escape_markdown_code(struct arena *arena, const char *text, bool in_table);

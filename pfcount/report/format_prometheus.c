@@ -4,7 +4,6 @@
  */
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -49,14 +48,8 @@ static enum series_family family_of(const struct measure *measure)
 static void add_label(struct arena *arena, struct strings *labels, const char *name,
                       const char *value)
 {
-    if (!value)
-        return;
-    const char *plain = escape_plain(arena, value);
-    char *quoted = arena_alloc(arena, 2 * strlen(plain) + 1, 1);
-    for (char *end = quoted; *plain; *end++ = *plain++)
-        if (*plain == '\\' || *plain == '"')
-            *end++ = '\\';
-    strings_printf(arena, labels, "%s=\"%s\"", name, quoted);
+    if (value)
+        strings_printf(arena, labels, "%s=\"%s\"", name, escape_label(arena, value));
 }
 
 /* Of two keys that become one name, the first is kept. */

@@ -107,7 +107,7 @@ static struct table_line begin_line(struct arena *arena, const struct writer *wr
     const struct result *result = writer->result;
     struct strings words = {0};
     const char *place = result_place(arena, result, row);
-    if (result->case_count > 1 || result->suite)
+    if (result_shows_cases(result))
         strings_add(arena, &words, result_case_name(arena, result, row_case(row)));
     if (place)
         strings_add(arena, &words, place);

@@ -35,8 +35,7 @@ void comment_command(const struct writer *writer, const struct rows *rows, size_
 {
     size_t command = row_case(&rows->items[index]);
     const struct result *result = writer->result;
-    if ((result->case_count < 2 && !result->suite) ||
-        (index > 0 && row_case(&rows->items[index - 1]) == command))
+    if (!result_shows_cases(result) || (index > 0 && row_case(&rows->items[index - 1]) == command))
         return;
     fprintf(writer->out, "# command %zu: %s\n", command,
             escape_plain(writer->scratch, result_case_name(writer->scratch, result, command)));

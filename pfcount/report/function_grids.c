@@ -22,7 +22,7 @@ static struct grid *begin_grid(struct grids *grids, struct arena *arena,
 {
     struct grid *grid = ARENA_PUSH(arena, grids->items, grids->count);
     grid->title =
-        result->case_count > 1 || result->suite
+        result_shows_cases(result)
             ? arena_printf(arena, "%s, in %s", title, result_case_words(arena, result, case_index))
             : title;
     return grid;

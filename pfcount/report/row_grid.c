@@ -17,7 +17,7 @@ static void fill_line(struct arena *arena, const struct writer *writer, const st
     if (writer->report->has_intervals)
         line->cells[ROW_TIME] =
             row_is_interval(row) ? arena_printf(arena, "%.3f", row->time) : "total";
-    if (writer->result->case_count > 1 || writer->result->suite)
+    if (result_shows_cases(writer->result))
         line->cells[ROW_COMMAND] = result_case_name(arena, writer->result, row_case(row));
     line->cells[ROW_PLACE] = result_place(arena, writer->result, row);
     line->cells[ROW_EVENT] = words_name(arena, row, "· ");

@@ -5,27 +5,18 @@
 #include "base/text.h"
 #include "pfcount/result/aggregate.h"
 #include "pfcount/result/likeness.h"
-
-static bool check_named(struct increase_limit *limit, const struct measures *measures,
-                        struct error *error)
-{
-    struct nearest nearest = {.typed = limit->name};
-    for (size_t i = 0; i < measures->count; i++)
-        if (limit_naming((struct increase_limits){limit, 1}, measures->items[i]))
-            return true;
-    for (size_t i = 0; i < measures->count; i++)
-        nearest_offer(&nearest, measures->items[i]->label);
-    error_set(error, "--max-increase names %s, which is not measured", limit->name);
-    return nearest.best[0] ? error_remedy(error, "did you mean %s?", nearest.best)
-                           : error_remedy(error, "add it with -e or -m");
-}
+#include "pfcount/result/named.h"
 
 bool gate_check_limits(struct increase_limits limits, const struct measures *measures,
                        struct error *error)
 {
-    for (size_t i = 0; i < limits.count; i++)
-        if (limits.items[i].name && !check_named(&limits.items[i], measures, error))
-            return false;
+    for (size_t i = 0; i < limits.count; i++) {
+        const char *name = limits.items[i].name;
+        if (name && !named_measure(measures, name)) {
+            error_set(error, "--max-increase names %s, which is not measured", name);
+            return named_remedy(measures, name, error);
+        }
+    }
     for (size_t i = 0; i < measures->count; i++)
         if (gate_limit_for(limits, measures->items[i]))
             return true;

@@ -72,6 +72,11 @@ bool result_has_names(const struct result *result)
     return result->case_count > 0 && result->cases->command.name;
 }
 
+bool result_shows_cases(const struct result *result)
+{
+    return result->case_count > 1 || result->suite;
+}
+
 bool result_is_suite(const struct result *result)
 {
     return result->suite ||

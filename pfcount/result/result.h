@@ -202,6 +202,8 @@ size_t result_cases(const struct result *result);
 long double result_command_index(const struct result *result, size_t case_index);
 
 bool result_has_names(const struct result *result);
+/* Whether a person must be told which case a row is of. */
+bool result_shows_cases(const struct result *result);
 /* Whether its cases each stand alone: a suite's, or named ones against a baseline. */
 bool result_is_suite(const struct result *result);
 /* Its name or its text; where nothing was launched, what was counted. */

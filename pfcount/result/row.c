@@ -81,7 +81,7 @@ static int by_position(const void *left, const void *right)
     return order ? order : ORDER_OF(a->row, b->row);
 }
 
-static size_t first_seen(struct numbering *seen, const struct point *point, axis_set on)
+size_t place_number(struct numbering *seen, const struct point *point, axis_set on)
 {
     if (!point_has(point, on))
         return NO_NUMBER;
@@ -113,10 +113,10 @@ void rows_regroup(struct rows *rows)
     for (size_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
         positions[i] = (struct position){row_case(row),
-                                         first_seen(&seen, &row->point, ORIGIN_AXES),
+                                         place_number(&seen, &row->point, ORIGIN_AXES),
                                          row_is_interval(row) ? row->time : INFINITY,
-                                         first_seen(&seen, &row->point, NESTED_AXES),
-                                         first_seen(&seen, &row->point, INNER_AXES),
+                                         place_number(&seen, &row->point, NESTED_AXES),
+                                         place_number(&seen, &row->point, INNER_AXES),
                                          i};
         is_sorted = is_sorted && (i == 0 || by_position(&positions[i - 1], &positions[i]) < 0);
     }

@@ -60,6 +60,8 @@ struct row_key {
     struct point point;
 };
 
-/* Orders the rows by case, origin, time, region and place. Places stay as first seen, and totals
- * last. */
+/* Numbers the places on these axes as first seen in each case and origin; NO_NUMBER for a total. */
+size_t place_number(struct numbering *seen, const struct point *point, axis_set on);
+
+/* Orders the rows by case, origin, time, region and place number. */
 void rows_regroup(struct rows *rows);

@@ -83,7 +83,7 @@ void runs_summarise(struct row *row)
 
 long double runs_noise(const struct row *row)
 {
-    long double noise = row->stddev / sqrtl((long double)runs_with_value(row)) / fabsl(row->value);
+    long double noise = sample_error(runs_sample(row)) / fabsl(row->value);
     return isfinite(noise) ? noise : 0;
 }
 

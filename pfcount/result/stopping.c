@@ -27,11 +27,6 @@ static long double tolerance_of(const struct row *row, long double limit)
     return fmaxl(share * fabsl(row->value), is_count ? 0.5L : 0);
 }
 
-static long double standard_error(struct sample sample)
-{
-    return sample.stddev / sqrtl((long double)sample.count);
-}
-
 bool stopping_has_enough(const struct row *row, struct stopping_aim aim)
 {
     struct sample ours = runs_sample(row);
@@ -39,8 +34,7 @@ bool stopping_has_enough(const struct row *row, struct stopping_aim aim)
     if (ours.count < FEWEST_VARYING_RUNS)
         return ours.count >= FIRST_LOOK && row->measure->steadiness != STEADY_NOT &&
                row->max - row->min <= tolerance / 4;
-    bool is_tight =
-        student_t((double)ours.count - 1, USUAL_TAILS) * standard_error(ours) <= tolerance;
+    bool is_tight = sample_margin(ours) <= tolerance;
     if (!aim.reference || isnan(aim.limit))
         return is_tight;
     struct sample theirs = runs_sample(aim.reference);
@@ -50,6 +44,6 @@ bool stopping_has_enough(const struct row *row, struct stopping_aim aim)
         return true;
     /* More runs of ours cannot make up for those that the baseline lacks. */
     if (aim.is_fixed)
-        return is_tight || theirs.count < 2 || standard_error(ours) < standard_error(theirs) / 3;
-    return is_tight && standard_error(theirs) <= tolerance / 2;
+        return is_tight || theirs.count < 2 || sample_error(ours) < sample_error(theirs) / 3;
+    return is_tight && sample_error(theirs) <= tolerance / 2;
 }

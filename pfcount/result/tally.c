@@ -68,21 +68,14 @@ struct tally *tally_new(struct result *result, struct projection projection)
     return tally;
 }
 
-static size_t first_seen(struct tracks *tracks, const struct point *point, axis_set on)
-{
-    struct point part =
-        point_project(NULL, point, (struct projection){.kept = on | AXIS_BIT(AXIS_CASE)});
-    return point_has(point, on) ? numbering_add(&tracks->places, KEY_OF(part)) : NO_NUMBER;
-}
-
 static struct track *track_for(struct tracks *tracks, struct row_key key)
 {
     size_t number = numbering_add(&tracks->keys, KEY_OF(key));
     if (number < tracks->count)
         return &tracks->items[number];
     struct track *track = ARENA_PUSH(tracks->keys.arena, tracks->items, tracks->count);
-    *track = (struct track){key, first_seen(tracks, &key.point, NESTED_AXES),
-                            first_seen(tracks, &key.point, INNER_AXES), .spread = NAN};
+    *track = (struct track){key, place_number(&tracks->places, &key.point, NESTED_AXES),
+                            place_number(&tracks->places, &key.point, INNER_AXES), .spread = NAN};
     return track;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "pfcount/result/named.h"
 
 /* What is ranked: the rows of one point, or a single row. */
 struct entrant {
@@ -25,29 +26,13 @@ bool trimming_is_on(const struct trimming *trimming)
     return trimming->sorts || trimming->hides_zero;
 }
 
-static const struct measure *key_among(const struct measures *measures, const char *name)
-{
-    struct arena scratch = {0};
-    struct spelling spelling = spelling_of(&scratch, name);
-    const struct measure *key = NULL;
-    for (size_t i = measures->count; i-- > 0;)
-        if (measure_answers_to(measures->items[i], &spelling))
-            key = measures->items[i];
-    arena_release(&scratch);
-    return key;
-}
-
 bool trimming_check(const struct trimming *trimming, const struct measures *measures,
                     struct error *error)
 {
-    if (!trimming->key || key_among(measures, trimming->key))
+    if (!trimming->key || named_measure(measures, trimming->key))
         return true;
-    struct nearest nearest = {.typed = trimming->key};
-    for (size_t i = 0; i < measures->count; i++)
-        nearest_offer(&nearest, measures->items[i]->label);
     error_set(error, "--sort: %s is not counted", trimming->key);
-    return nearest.best[0] ? error_remedy(error, "did you mean %s?", nearest.best)
-                           : error_remedy(error, "add it with -e or -m");
+    return named_remedy(measures, trimming->key, error);
 }
 
 static bool is_shown(const struct result *result, const struct row *row)
@@ -175,7 +160,7 @@ struct trimmed trim_rows(struct arena *arena, const struct result *result,
 {
     struct arena scratch = {0};
     struct trimmer trimmer = {result, trimming,
-                              .key = trimming->key ? key_among(&result->measures, trimming->key)
+                              .key = trimming->key ? named_measure(&result->measures, trimming->key)
                                                    : NULL};
     for (size_t i = 0; !trimmer.key && i < rows->count; i++)
         if (is_shown(result, &rows->items[i]))

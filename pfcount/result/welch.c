@@ -54,6 +54,18 @@ double student_t(double degrees, double tails)
     return (low + high) / 2;
 }
 
+long double sample_error(struct sample sample)
+{
+    return sample.count < 2 ? NAN : sample.stddev / sqrtl((long double)sample.count);
+}
+
+long double sample_margin(struct sample sample)
+{
+    if (sample.count < 2)
+        return NAN;
+    return student_t((double)sample.count - 1, USUAL_TAILS) * sample_error(sample);
+}
+
 static long double prediction_margin(struct sample many, double tails)
 {
     long double count = (long double)many.count;

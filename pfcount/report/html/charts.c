@@ -23,7 +23,7 @@ static const char *label_of(const struct writer *writer, const struct row *row, 
     const struct result *result = writer->result;
     const char *place = result_place(writer->scratch, result, row);
     struct strings words = {0};
-    if (result->case_count > 1 || result->suite || (!place && !last))
+    if (result_shows_cases(result) || (!place && !last))
         strings_add(writer->scratch, &words,
                     result_case_name(writer->scratch, result, row_case(row)));
     if (place)

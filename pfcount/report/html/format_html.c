@@ -50,9 +50,8 @@ static void print_totals(const struct writer *writer)
 static void print_heading(const struct writer *writer)
 {
     const struct result *result = writer->result;
-    const char *subject = result->suite || result->case_count > 1
-                              ? result->suite
-                              : result_case_name(writer->scratch, result, 0);
+    const char *subject =
+        result_shows_cases(result) ? result->suite : result_case_name(writer->scratch, result, 0);
     const char *parts[] = {words_date(writer->scratch, result->date), result->host.name,
                            words_pairs(writer->scratch, result->tags)};
     struct strings line = {0};

@@ -54,10 +54,8 @@ static const char *choose_x(const struct sweep *sweep)
 
 static long double margin_of(const struct row *row)
 {
-    struct sample sample = runs_sample(row);
-    return sample.count < 2 ? 0
-                            : student_t((double)sample.count - 1, USUAL_TAILS) * sample.stddev /
-                                  sqrtl((long double)sample.count);
+    long double margin = sample_margin(runs_sample(row));
+    return isnan(margin) ? 0 : margin;
 }
 
 static int by_case(const void *left, const void *right)
