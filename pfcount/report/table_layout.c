@@ -17,16 +17,15 @@ enum {
 #define BREAKS "-_:./, "
 
 struct table_column {
-    const char *title;
-    char unit[24];
+    const char *title, *unit;
     size_t needed; /* By its cells. */
     size_t width;
 };
 
 size_t table_add_column(struct table_layout *layout, const char *title)
 {
-    ARENA_PUSH(layout->arena, layout->columns, layout->column_count)->title =
-        arena_strdup(layout->arena, title);
+    *ARENA_PUSH(layout->arena, layout->columns, layout->column_count) =
+        (struct table_column){arena_strdup(layout->arena, title), .unit = ""};
     layout->has_changed = true;
     return layout->column_count - 1;
 }
@@ -34,8 +33,10 @@ size_t table_add_column(struct table_layout *layout, const char *title)
 void table_set_unit(struct table_layout *layout, size_t column, const char *unit)
 {
     struct table_column *own = &layout->columns[column];
-    layout->has_changed |= strncmp(own->unit, unit, sizeof own->unit - 1) != 0;
-    snprintf(own->unit, sizeof own->unit, "%s", unit);
+    if (strcmp(own->unit, unit) == 0)
+        return;
+    own->unit = arena_strdup(layout->arena, unit);
+    layout->has_changed = true;
 }
 
 /* The bytes of the first so many characters. */
