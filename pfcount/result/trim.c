@@ -75,7 +75,7 @@ static long double score_of(const struct trimmer *trimmer, const struct entrant 
     return NAN;
 }
 
-/* Whether it has events, all of which are 0. Its metrics then say nothing. */
+/* Whether it shows events, all of which are 0. */
 static bool is_idle(const struct result *result, const struct row *row, const struct row *end)
 {
     bool has_events = false;
@@ -87,6 +87,14 @@ static bool is_idle(const struct result *result, const struct row *row, const st
         has_events = true;
     }
     return has_events;
+}
+
+/* A metric may have hidden inputs, and so a value even where all that is shown is 0. */
+static bool says_nothing(const struct row *row, bool is_among_zeros)
+{
+    if (!measure_is_metric(row->measure))
+        return is_plain_zero(row);
+    return is_among_zeros && (is_plain_zero(row) || row->quality == QUALITY_NOT_COUNTED);
 }
 
 static bool has_failed(const struct entrant *entrant)
@@ -102,8 +110,7 @@ static void deal(struct trimmer *trimmer, const struct entrant *entrant, bool is
     struct trimmed *trimmed = &trimmer->trimmed;
     bool all_zero = is_idle(trimmer->result, entrant->first, entrant->end);
     for (const struct row *row = entrant->first; row < entrant->end; row++) {
-        bool is_zero = trimmer->trimming->hides_zero &&
-                       (all_zero || (is_plain_zero(row) && !measure_is_metric(row->measure)));
+        bool is_zero = trimmer->trimming->hides_zero && says_nothing(row, all_zero);
         bool is_left_out = is_shown(trimmer->result, row) && (is_zero || is_below_top);
         struct rows *pile = is_left_out ? &trimmed->left_out : &trimmed->kept;
         pile->items[pile->count++] = *row;

@@ -4,6 +4,7 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/number.h"
 #include "pfcount/report/report.h"
+#include "pfcount/result/trim.h"
 #include "pfcount/saved/saved.h"
 #include "test/unit/results.h"
 
@@ -302,4 +303,46 @@ UNIT_TEST(a_saved_result_prints_as_it_did)
         const char *first = print(bench, format);
         ck_assert_str_eq(print(&again, format), first);
     }
+}
+
+static const char *print_without_zeros(const struct bench *bench)
+{
+    struct bench trimmed = {*trim_result(&bench->result, &(struct trimming){.hides_zero = true})};
+    return print(&trimmed, FORMAT_TEXT);
+}
+
+UNIT_TEST(a_hidden_zero_moves_no_count_of_a_function_to_another_column)
+{
+    static const uint64_t counts[][3] = {{30, 0, 7}, {10, 2, 5}, {0, 90, 4}};
+    struct bench *bench = bench_new("a,b,c");
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        for (size_t event = 0; event < 3; event++)
+            bench_read(bench, event, NO_PLACE, (struct count){counts[i][event]})
+                ->point.at[AXIS_FUNCTION] =
+                atlas_add_function(bench->result.atlas, arena_printf(arena, "f%zu", i), "work");
+    bench_finish(bench);
+    assert_contains(print_without_zeros(bench), "# The largest 3 of 3 functions\n"
+                                                "# | share   a   b  c  object  function\n"
+                                                "# | 75.0%  30      7  work    f0\n"
+                                                "# | 25.0%  10   2  5  work    f1\n"
+                                                "# |  0.0%      90  4  work    f2\n");
+}
+
+UNIT_TEST(hiding_zeros_keeps_a_metric_that_has_a_value)
+{
+    struct bench *bench = bench_new("idle,input");
+    bench_measure(bench, 1)->hidden = true;
+    bench_metric(bench, "half", "input / 2");
+    bench_metric(bench, "undefined", "input / idle");
+    bench_read(bench, 0, NO_PLACE, (struct count){0});
+    bench_read(bench, 1, NO_PLACE, (struct count){14});
+    bench_finish(bench);
+    ck_assert_str_eq(print_without_zeros(bench), "7 half\n");
+}
+
+UNIT_TEST(a_table_has_the_whole_of_a_long_unit)
+{
+    struct bench *bench = one_event("hits", 5);
+    bench_measure(bench, 0)->unit = "cache lines fetched in µs";
+    assert_contains(print(bench, FORMAT_TABLE), "cache lines fetched in µs\n");
 }
