@@ -37,12 +37,16 @@ struct keeper {
     bool refused;
 };
 
+const char *gate_subject(const struct result *result, const struct row *row)
+{
+    const char *title = measure_title(result->arena, row->measure);
+    const char *place = result_place(result->arena, result, row);
+    return place ? arena_printf(result->arena, "%s on %s", title, place) : title;
+}
+
 static const char *label_of(const struct result *result, const struct row *row)
 {
-    const char *label = row->measure->label;
-    const char *place = result_place(result->arena, result, row);
-    if (place)
-        label = arena_printf(result->arena, "%s on %s", label, place);
+    const char *label = gate_subject(result, row);
     if (result->case_count > 1)
         label = arena_printf(result->arena, "%s of %s", label,
                              result_case_words(result->arena, result, row_case(row)));

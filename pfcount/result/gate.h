@@ -14,6 +14,8 @@ struct gate_rules gate_rules_of(const struct job *job);
 /* The one that applies to the measure, or NULL. */
 const struct increase_limit *gate_limit_for(struct increase_limits limits,
                                             const struct measure *measure);
+/* As "instructions on CPU3". */
+const char *gate_subject(const struct result *result, const struct row *row);
 /* As "instructions changed by +3%, past the limit of 1%". */
 const char *gate_excess(struct arena *arena, const char *subject,
                         const struct comparison *comparison);

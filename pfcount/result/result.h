@@ -114,7 +114,7 @@ enum standing {
 };
 
 struct case_verdict {
-    long double rise; /* The greatest among its events, which orders those of one standing. */
+    long double rise; /* The greatest that a gate judged, or else among its events. */
     const char *name;
     const char *reason; /* May be NULL. */
     size_t case_index;  /* NO_NUMBER for one of the baseline's. */

@@ -37,25 +37,38 @@ static void worsen(struct case_verdict *verdict, enum standing standing, const c
     }
 }
 
+/* What a case's comparisons have shown so far. */
+struct case_findings {
+    bool is_gated;
+    struct strings excesses;
+};
+
+/* Under a gate, only what it judged. */
+static void take_rise(struct case_verdict *verdict, const struct comparison *comparison,
+                      struct case_findings *findings)
+{
+    const struct measure *measure = comparison->row->measure;
+    bool is_gated = comparison->gate != GATE_NONE;
+    if (is_gated && !findings->is_gated)
+        verdict->rise = NAN;
+    findings->is_gated |= is_gated;
+    bool is_cost = !measure_is_metric(measure) && !measure->hidden;
+    if (is_gated || (is_cost && verdict->standing > STANDING_PASSED))
+        verdict->rise = fmaxl(verdict->rise, comparison->change);
+}
+
 static void take_comparison(const struct result *result, struct case_verdict *verdict,
                             const struct comparison *comparison, struct strings *excesses)
 {
     struct arena *arena = result->arena;
-    const struct row *row = comparison->row;
-    bool is_cost = !measure_is_metric(row->measure) && !row->measure->hidden;
-    if (comparison->gate != GATE_NONE || (is_cost && verdict->standing > STANDING_PASSED))
-        verdict->rise = fmaxl(verdict->rise, comparison->change);
     if (comparison->gate == GATE_PASSED)
         worsen(verdict, STANDING_PASSED, NULL);
     if (comparison->gate == GATE_UNDECIDED)
         worsen(verdict, STANDING_UNDECIDED, "more runs are needed");
     if (comparison->gate != GATE_FAILED || excesses->count == MOST_EXCESSES_NAMED)
         return;
-    const char *place = result_place(arena, result, row);
-    const char *label = measure_title(arena, row->measure);
     strings_add(arena, excesses,
-                gate_excess(arena, place ? arena_printf(arena, "%s on %s", label, place) : label,
-                            comparison));
+                gate_excess(arena, gate_subject(result, comparison->row), comparison));
     verdict->standing = STANDING_FAILED;
     verdict->reason = strings_join(arena, *excesses, "; ");
 }
@@ -102,11 +115,12 @@ void standings_find(struct result *result, const struct case_verdict *preliminar
             (struct case_verdict){NAN, result_case_name(arena, result, i), preliminaries[i].reason,
                                   i, preliminaries[i].standing};
     } while (result->verdict_count < result->case_count);
-    struct strings *excesses = ARENA_NEW(arena, struct strings, result_cases(result));
+    struct case_findings *findings = ARENA_NEW(arena, struct case_findings, result_cases(result));
     for (size_t i = 0; i < result->comparison_count; i++) {
         size_t index = row_case(result->comparisons[i].row);
+        take_rise(&result->verdicts[index], &result->comparisons[i], &findings[index]);
         take_comparison(result, &result->verdicts[index], &result->comparisons[i],
-                        &excesses[index]);
+                        &findings[index].excesses);
     }
     for (size_t i = 0; i < result->rows.count; i++) {
         const struct row *row = &result->rows.items[i];

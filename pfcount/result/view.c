@@ -115,8 +115,8 @@ void view_by_program(struct result *result)
     for (size_t i = 0; i < result->rows.count; i++) {
         uint32_t task = result->rows.items[i].point.at[AXIS_TASK];
         if (task && atlas_label(result->atlas, task)->pid != 0) {
-            replace_rows(result, aggregate_rows(result->arena, result,
-                                                (struct projection){ALL_AXES, .by_program = true}));
+            struct projection by_program = {ALL_AXES, .by_program = true};
+            replace_with_sums(result, aggregate_rows(result->arena, result, by_program));
             return;
         }
     }

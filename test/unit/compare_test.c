@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pfcount/result/standing.h"
 #include "pfcount/result/welch.h"
 #include "test/unit/results.h"
 
@@ -108,6 +109,48 @@ UNIT_TEST(a_baseline_of_zero)
     ck_assert_ldouble_eq(single_runs(STEADY_ROUGHLY, 0, 0)->change, 0);
     ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 0, 0)->verdict, VERDICT_SAME);
     ck_assert_int_eq(single_runs(STEADY_ROUGHLY, 0, 1)->verdict, VERDICT_HIGHER);
+}
+
+static struct bench *steady_pair(uint64_t a, uint64_t b)
+{
+    struct bench *bench = bench_new("a,b");
+    bench_read(bench, 0, NO_PLACE, (struct count){a});
+    bench_read(bench, 1, NO_PLACE, (struct count){b});
+    bench_measure(bench, 0)->steadiness = bench_measure(bench, 1)->steadiness = STEADY_ALWAYS;
+    bench_finish(bench);
+    return bench;
+}
+
+UNIT_TEST(a_gated_case_rises_by_what_was_judged_in_either_order)
+{
+    for (int is_first = 0; is_first < 2; is_first++) {
+        struct result *result = &(is_first ? steady_pair(101, 300) : steady_pair(300, 101))->result;
+        struct increase_limit limit = {.name = is_first ? "a" : "b", .percent = 5};
+        judge(result, &steady_pair(100, 100)->result, (struct gate_rules){{&limit, 1}}, &error);
+        standings_find(result, &(struct case_verdict){.standing = STANDING_COUNTED});
+        ck_assert_int_eq(result->verdicts->standing, STANDING_PASSED);
+        assert_near(result->verdicts->rise, 0.01, 1e-9);
+    }
+}
+
+UNIT_TEST(a_failed_gate_names_the_filter_of_its_event)
+{
+    struct bench *baseline = steady_pair(100, 100);
+    struct bench *bench = steady_pair(100, 150);
+    bench_measure(bench, 1)->filter = bench_measure(baseline, 1)->filter = "fd == 1";
+    judge(&bench->result, &baseline->result,
+          (struct gate_rules){{&(struct increase_limit){.percent = 5}, 1}}, &error);
+    assert_contains(error.cause, "fd == 1");
+}
+
+UNIT_TEST(a_comparison_by_program_says_that_it_drops_trimmed_intervals)
+{
+    struct bench *bench = steady_pair(1, 1);
+    bench->result.rows.items->point.at[AXIS_TASK] =
+        atlas_add_task(bench->result.atlas, "sort", 7, 7);
+    bench->result.has_trimmed_intervals = true;
+    bench_judge(bench, steady_pair(1, 1));
+    assert_contains(bench_notes(bench), "the sums leave out the intervals");
 }
 
 static struct bench *noise(unsigned short seed[3], double stddev, size_t count)
