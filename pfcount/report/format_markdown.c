@@ -40,8 +40,8 @@ static void print_titles(const struct writer *writer, const struct grid *grid, u
 static void print_cell(FILE *out, const char *text, enum cell_kind kind, enum tone tone)
 {
     struct arena scratch = {0};
-    const char *stars = tone == TONE_PLAIN || tone == TONE_FAINT ? "" : "**";
     text = text ? text : "";
+    const char *stars = !*text || tone == TONE_PLAIN || tone == TONE_FAINT ? "" : "**";
     const char *escaped = kind == CELL_NAME ? escape_markdown_code(&scratch, text, true)
                                             : escape_markdown(&scratch, text);
     fprintf(out, "| %s%s%s ", stars, escaped, stars);

@@ -54,20 +54,21 @@ static size_t column_width(struct arena *arena, const struct grid *grid, size_t 
     return width;
 }
 
-/* The columns from `first` on that fit the width, after the names that they need. Gives the next.
- */
+/* The columns from `first` on that fit, and at least one, after the names. Gives the next. */
 static size_t choose_band(const struct writer *writer, const struct grid *grid,
                           const size_t *widths, size_t first, size_t *band)
 {
     size_t room = writer->report->width > 0 ? writer->report->width : SIZE_MAX;
     size_t used = strlen("# |") - 1;
     size_t column = 0;
+    bool has_new = false;
     for (; column < grid->column_count; column++) {
         if (widths[column] == 0 || (column < first && grid->columns[column].kind != CELL_NAME))
             continue;
         used += widths[column] + 2;
-        if (used > room && column > first)
+        if (used > room && has_new)
             break;
+        has_new = column >= first;
         band[column] = widths[column];
     }
     return column;

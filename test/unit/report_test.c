@@ -4,6 +4,7 @@
 #include "pfcount/report/escape.h"
 #include "pfcount/report/number.h"
 #include "pfcount/report/report.h"
+#include "pfcount/result/standing.h"
 #include "pfcount/result/trim.h"
 #include "pfcount/saved/saved.h"
 #include "test/unit/results.h"
@@ -345,4 +346,30 @@ UNIT_TEST(a_table_has_the_whole_of_a_long_unit)
     struct bench *bench = one_event("hits", 5);
     bench_measure(bench, 0)->unit = "cache lines fetched in µs";
     assert_contains(print(bench, FORMAT_TABLE), "cache lines fetched in µs\n");
+}
+
+UNIT_TEST(a_narrow_window_gets_no_empty_band_of_a_grid)
+{
+    struct bench *bench = two_commands();
+    options.format = FORMAT_TABLE;
+    report = (struct report){.width = 12};
+    const char *text = print_part(&bench->result, NULL);
+    assert_contains(text, "+100.0%");
+    ck_assert_ptr_null(strstr(text, "# |\n"));
+}
+
+/* CommonMark has no empty emphasis, and would show the stars. */
+UNIT_TEST(markdown_leaves_the_verdict_of_a_gated_case_empty)
+{
+    struct bench *bench = two_commands();
+    struct result *result = &bench->result;
+    result->suite = "work.suite";
+    result->comparisons->gate = GATE_FAILED;
+    result->rows.items->comparison =
+        &(struct comparison){.row = result->rows.items, .verdict = VERDICT_SAME};
+    standings_find(result, (struct case_verdict[]){{.standing = STANDING_COUNTED},
+                                                   {.standing = STANDING_COUNTED}});
+    const char *text = print(bench, FORMAT_MARKDOWN);
+    assert_contains(text, "| verdict |");
+    ck_assert_ptr_null(strstr(text, "****"));
 }
