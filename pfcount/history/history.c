@@ -110,6 +110,23 @@ static void add_case(struct history *history, const struct case_map *map, size_t
     }
 }
 
+static bool check_limit(size_t count, int limit, const char *things, struct error *error)
+{
+    if (count <= (size_t)limit)
+        return true;
+    error_set(error, "the history is past the limit of %d %s", limit, things);
+    return error_remedy(error,
+                        "give fewer results, pick cases with --only, or use --aggregate-results");
+}
+
+static bool check_size(const struct history *history, struct error *error)
+{
+    return check_limit(history->entry_count + history->left_out, MAX_HISTORY_RESULTS, "results",
+                       error) &&
+           check_limit(history->course_count, MAX_HISTORY_COURSES, "courses", error) &&
+           check_limit(history->point_count, MAX_HISTORY_POINTS, "counts", error);
+}
+
 bool history_add(struct history *history, const struct result *result, const char *origin,
                  const struct case_choice *choice, struct error *error)
 {
@@ -122,13 +139,13 @@ bool history_add(struct history *history, const struct result *result, const cha
     *ARENA_PUSH(history->arena, history->entries, history->entry_count) =
         (struct history_entry){result->date, arena_strdup(history->arena, origin),
                                pairs_copy(history->arena, result->tags)};
-    if (history->point_count <= MAX_HISTORY_POINTS && history->entry_count <= MAX_HISTORY_RESULTS &&
-        history->course_count <= MAX_HISTORY_COURSES)
-        return true;
-    error_set(error, "the history is past the limit of %d results, %d courses or %d counts",
-              MAX_HISTORY_RESULTS, MAX_HISTORY_COURSES, MAX_HISTORY_POINTS);
-    return error_remedy(error,
-                        "give fewer results, pick cases with --only, or use --aggregate-results");
+    return check_size(history, error);
+}
+
+bool history_leave_out(struct history *history, struct error *error)
+{
+    history->left_out++;
+    return check_size(history, error);
 }
 
 static int by_date(const void *left, const void *right, void *context)

@@ -63,13 +63,15 @@ struct history {
     struct history_conditions *conditions;
 
     struct numbering course_keys, condition_keys, names;
-    size_t point_count;
+    size_t point_count, left_out;
 };
 
 struct history *history_new(struct arena *arena);
 /* Copies what it needs of the chosen cases. */
 bool history_add(struct history *history, const struct result *result, const char *origin,
                  const struct case_choice *choice, struct error *error);
+/* For a result that is cut off. It counts towards the limit, so that no stream is endless. */
+bool history_leave_out(struct history *history, struct error *error);
 /* Puts the results in the order of their dates, and finds the steps. */
 void history_finish(struct history *history, struct notes *notes);
 

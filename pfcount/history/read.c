@@ -52,6 +52,8 @@ static bool read_all(const struct history_reader *reader, struct splitter *split
         case SPLIT_CUT_OFF:
             notes_add(reader->notes, "%s: the result at line %zu is cut off, and is left out",
                       label, splitter->line);
+            if (!history_leave_out(reader->history, reader->error))
+                return error_context(reader->error, "%s", label);
             break;
         case SPLIT_END:
             if (count == 0)

@@ -50,12 +50,22 @@ static size_t opening_length(const struct splitter *splitter)
 }
 
 /* A crash can leave zeros at the end of a file, and an editor a byte order mark at its start. */
-static int skip_between(struct splitter *splitter)
+static bool is_filler(int byte)
 {
-    int byte = 0;
-    while ((byte = getc_unlocked(splitter->in)) != EOF && strchr(" \t\r\n[],\xef\xbb\xbf", byte))
-        splitter->lines_read += byte == '\n';
-    return byte;
+    return byte == '\0' || (byte != EOF && strchr(" \t\r\n[],\xef\xbb\xbf", byte));
+}
+
+/* `*next` is the byte after the filler, or EOF. */
+static bool skip_between(struct splitter *splitter, int *next, struct error *error)
+{
+    for (size_t skipped = 0; skipped <= MAX_RESULT_FILE_BYTES; skipped++) {
+        *next = getc_unlocked(splitter->in);
+        if (!is_filler(*next))
+            return true;
+        splitter->lines_read += *next == '\n';
+    }
+    error_set(error, "no result begins within the limit of %d MiB", MAX_RESULT_FILE_BYTES >> 20);
+    return error_remedy(error, "check that it is the right file");
 }
 
 static enum split_outcome read_document(struct splitter *splitter, struct error *error)
@@ -86,7 +96,9 @@ static enum split_outcome split(struct splitter *splitter, struct error *error)
     memmove(splitter->text, splitter->text + splitter->size - carried, carried);
     splitter->size = carried;
     splitter->carried = 0;
-    int first = carried > 0 ? '{' : skip_between(splitter);
+    int first = '{';
+    if (carried == 0 && !skip_between(splitter, &first, error))
+        return SPLIT_FAILED;
     splitter->line = splitter->lines_read + !memchr(splitter->text, '\n', carried);
     if (first == EOF)
         return SPLIT_END;
