@@ -133,7 +133,8 @@ static bool settle_metrics(struct arena *arena, const struct request *request, s
                            struct error *error)
 {
     struct selection *selection = &job->selection;
-    bool has_rows = job->mode == MODE_COUNT || job->mode == MODE_PLAN || job->mode == MODE_REPORT;
+    bool has_rows = job->mode == MODE_COUNT || job->mode == MODE_PLAN || job->mode == MODE_REPORT ||
+                    job->mode == MODE_HISTORY;
     selection->notes.arena = arena;
     struct metric_setting setting = job_metric_setting(job, &selection->notes);
     if (!has_rows)

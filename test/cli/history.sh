@@ -77,6 +77,17 @@ test_appended_runs_carry_their_case_date_and_tags() {
     expect_match all.csv ',20,.*,work,20[-0-9]+T[:0-9]+Z,commit=n20'
 }
 
+test_a_metric_has_its_course_where_its_inputs_are() {
+    synthetic a.json instructions=600 cycles=200
+    synthetic b.json instructions=600
+    synthetic c.json instructions=600 cycles=400
+    run 0 pfcount --history {a,b,c}.json -m ipc --format json
+    expect_json '[.courses[] | select(.event == "ipc") | .points[].value] == [3, 1.5]'
+    expect_match err 'in some results: .*cycles'
+    run 125 pfcount --history a.json -m nonsense
+    expect_match err 'no metric named'
+}
+
 test_only_picks_cases_and_other_files_are_refused() {
     days instructions 1 2 >history
     run 125 pfcount --history history --only nothing
