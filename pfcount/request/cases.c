@@ -93,16 +93,26 @@ static bool fill_lines(struct arena *arena, struct command *command, struct erro
     return true;
 }
 
+static bool shows_parameter(const struct command *form, const char *name)
+{
+    struct arena scratch = {0};
+    struct strings shown = {0};
+    bool is_shown = false;
+    for (const char *const *word = form->argv; *word; word++)
+        template_names(&scratch, *word, &shown);
+    for (size_t i = 0; i < shown.count; i++)
+        is_shown |= text_equal(shown.items[i], name);
+    arena_release(&scratch);
+    return is_shown;
+}
+
 /* A parameter that only a hook uses must tell the cases apart too. */
 static const char *own_name(struct arena *arena, const struct command *form,
                             const struct command *filled)
 {
-    struct strings shown = {0};
-    for (const char *const *word = form->argv; *word; word++)
-        template_names(arena, *word, &shown);
     const char *text = command_text(arena, filled);
     for (size_t i = 0; i < filled->parameters.count; i++)
-        if (!strings_find(shown, filled->parameters.items[i].key))
+        if (!shows_parameter(form, filled->parameters.items[i].key))
             return arena_printf(arena, "%s (%s)", text,
                                 pairs_text(arena, filled->parameters, ", "));
     return text;
