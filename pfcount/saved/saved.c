@@ -127,26 +127,6 @@ static bool read_variable(void *context, const struct node *item)
     return !loader->reader.failed;
 }
 
-static bool read_function(void *context, const struct node *item)
-{
-    struct loader *loader = context;
-    struct strings *functions = &loader->result->scope.triggers.functions;
-    if (functions->count == MAX_FUNCTIONS)
-        return error_set(loader->reader.error, "there are more than the limit of %d",
-                         MAX_FUNCTIONS);
-    strings_add(loader->reader.arena, functions,
-                reader_item_text(&loader->reader, item, "function"));
-    return !loader->reader.failed;
-}
-
-static bool read_functions(const struct document *document, struct loader *loader)
-{
-    struct document counted = *document;
-    counted.root = node_get(document->root, "counted");
-    return loader->result->scope.triggers.functions.count > 0 ||
-           document_each(&counted, "functions", read_function, loader, loader->reader.error);
-}
-
 static bool read_origin(struct reader *reader, const struct node *root, struct result *result)
 {
     const struct node *host = node_get(root, "host");
@@ -202,17 +182,18 @@ bool saved_parse(const char *text, size_t size, struct result *result, struct er
 {
     struct loader loader = {.reader = {.arena = result->arena, .error = error}, .result = result};
     struct document document;
-    bool is_read =
-        document_open(&document, text, size, error) && check_version(document.root, error) &&
-        read_origin(&loader.reader, document.root, result) && read_functions(&document, &loader) &&
-        document_each(&document, "commands", read_case, &loader, error) &&
-        check_cases(result, error) &&
-        document_each(&document, "endings", read_ending, &loader, error) &&
-        document_each(&document, "env", read_variable, &loader, error) &&
-        document_each(&document, "topology", read_seat, &loader, error) &&
-        saved_read_rows(&document, result, error) &&
-        saved_read_findings(&document, result, error) &&
-        document_each(&document, "notes", read_note, &loader, error);
+    bool is_read = document_open(&document, text, size, error) &&
+                   check_version(document.root, error) &&
+                   read_origin(&loader.reader, document.root, result) &&
+                   saved_read_functions(&loader.reader, &document, &result->scope) &&
+                   document_each(&document, "commands", read_case, &loader, error) &&
+                   check_cases(result, error) &&
+                   document_each(&document, "endings", read_ending, &loader, error) &&
+                   document_each(&document, "env", read_variable, &loader, error) &&
+                   document_each(&document, "topology", read_seat, &loader, error) &&
+                   saved_read_rows(&document, result, error) &&
+                   saved_read_findings(&document, result, error) &&
+                   document_each(&document, "notes", read_note, &loader, error);
     document_close(&document);
     return is_read;
 }

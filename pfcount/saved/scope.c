@@ -3,6 +3,31 @@
 #include "base/limits.h"
 #include "pfcount/saved/release_1_0.h"
 
+struct function_loader {
+    struct reader *reader;
+    struct strings *functions;
+};
+
+static bool read_function(void *context, const struct node *item)
+{
+    const struct function_loader *loader = context;
+    struct reader *reader = loader->reader;
+    if (loader->functions->count == MAX_FUNCTIONS)
+        reader_fail(reader, "there are more functions than the limit of %d", MAX_FUNCTIONS);
+    strings_add(reader->arena, loader->functions, reader_item_text(reader, item, "functions"));
+    return !reader->failed;
+}
+
+bool saved_read_functions(struct reader *reader, const struct document *document,
+                          struct scope *scope)
+{
+    struct function_loader loader = {reader, &scope->triggers.functions};
+    struct document counted = *document;
+    counted.root = node_get(document->root, "counted");
+    return loader.functions->count > 0 ||
+           document_each(&counted, "functions", read_function, &loader, reader->error);
+}
+
 static struct triggers read_triggers(struct reader *reader, const struct node *object)
 {
     struct triggers triggers = {
@@ -16,12 +41,11 @@ static struct triggers read_triggers(struct reader *reader, const struct node *o
     const char *only = reader_text(reader, object, "function");
     if (only)
         strings_add(reader->arena, &triggers.functions, only);
-    /* The lists of the document's own scope are not kept, and are read apart. */
     const struct node *list = only ? NULL : reader_list(reader, object, "functions");
     const struct node *item = NULL;
-    for (size_t i = 0; i < node_count(list) && i < MAX_FUNCTIONS; i++)
-        strings_add(reader->arena, &triggers.functions,
-                    reader_item_text(reader, item = node_next(list, item), "functions"));
+    for (size_t i = 0; i < node_count(list) && !reader->failed; i++)
+        read_function(&(struct function_loader){reader, &triggers.functions},
+                      item = node_next(list, item));
     return triggers;
 }
 
