@@ -177,8 +177,8 @@ static void sort_by_date(struct history *history)
         new_numbers[order[i]] = (uint32_t)i;
     }
     history->entries = sorted;
-    for (struct course *course = history->courses;
-         course < history->courses + history->course_count; course++) {
+    for (size_t number = 0; number < history->course_count; number++) {
+        struct course *course = &history->courses[number];
         for (size_t i = 0; i < course->point_count; i++)
             course->points[i].entry = new_numbers[course->points[i].entry];
         qsort(course->points, course->point_count, sizeof *course->points, by_entry);
@@ -218,8 +218,8 @@ void history_finish(struct history *history, struct notes *notes)
         notes_add(notes, "some results have no date, so all are taken in the order given");
     else if (!are_sorted)
         sort_by_date(history);
-    for (struct course *course = history->courses;
-         course < history->courses + history->course_count; course++) {
+    for (size_t number = 0; number < history->course_count; number++) {
+        struct course *course = &history->courses[number];
         if (!steps_find(history->arena, course))
             notes_add(notes, "a count that varies needs %d results to show a step",
                       FEWEST_VARYING_RESULTS);

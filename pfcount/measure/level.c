@@ -39,8 +39,8 @@ static struct point raise_if_within(const struct topology *topology, struct poin
 {
     struct point raised = point;
     bool is_first = true;
-    for (const struct seat *seat = topology->seats; seat < topology->seats + topology->count;
-         seat++) {
+    for (size_t i = 0; i < topology->count; i++) {
+        const struct seat *seat = &topology->seats[i];
         if (!holds(&point, seat))
             continue;
         if (!is_first && !holds(&raised, seat))

@@ -21,7 +21,7 @@ static ssize_t gather(void *cookie, const char *bytes, size_t size)
 
 FILE *piece_begin(struct piece *piece)
 {
-    *piece = (struct piece){0};
+    *piece = (struct piece){.bytes = memory_checked(malloc(1)), .room = 1};
     piece->stream =
         memory_checked(fopencookie(piece, "w", (cookie_io_functions_t){.write = gather}));
     __fsetlocking(piece->stream, FSETLOCKING_BYCALLER);

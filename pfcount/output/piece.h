@@ -5,7 +5,7 @@
 
 struct piece {
     FILE *stream;
-    char *bytes; /* Complete after piece_end. */
+    char *bytes; /* Complete after piece_end, and not NULL even if it is empty. */
     size_t size, room;
 };
 

@@ -169,16 +169,18 @@ static size_t list_of(const struct plan_group *group)
 
 static void mark_symbols(struct plan *plan)
 {
-    struct plan_group *end = plan->groups + plan->group_count;
     bool has_symbols = false;
-    for (struct plan_group *group = plan->groups; group < end; group++) {
-        for (size_t i = 0; i < group->members.count; i++)
-            group->needs_symbols |= group->members.items[i]->symbol != NULL;
+    for (size_t i = 0; i < plan->group_count; i++) {
+        struct plan_group *group = &plan->groups[i];
+        for (size_t j = 0; j < group->members.count; j++)
+            group->needs_symbols |= group->members.items[j]->symbol != NULL;
         has_symbols |= group->needs_symbols;
     }
-    for (struct plan_group *group = plan->groups; has_symbols && group < end; group++)
+    for (size_t i = 0; has_symbols && i < plan->group_count; i++) {
+        struct plan_group *group = &plan->groups[i];
         group->needs_symbols |=
             group->sharing == SHARING_TIMER && group_has_kind(group, EVENT_BREAKPOINT);
+    }
 }
 
 bool plan_make(const struct planner *planner, struct event_refs events, struct plan *plan,

@@ -257,8 +257,8 @@ static void tell_twins_apart(struct result *result, struct arena *scratch)
 {
     struct twins *all = ARENA_NEW(scratch, struct twins, result->measures.count);
     const struct row *point_start = result->rows.items;
-    for (struct row *row = result->rows.items; row < result->rows.items + result->rows.count;
-         row++) {
+    for (size_t i = 0; i < result->rows.count; i++) {
+        struct row *row = &result->rows.items[i];
         if (!points_agree(&row->point, &point_start->point, ALL_AXES))
             point_start = row;
         struct twins *twins = &all[row->measure->index];
