@@ -124,7 +124,7 @@ test_a_sweep_ends_with_its_ranking() {
 }
 
 test_a_hooks_parameter_may_differ_only_in_letter_case() {
-    count 0 --format json --param n=1 --param N=2,3 --prepare ': {N}' true '{n}'
+    count 0 --param n=1 --param N=2,3 --prepare ': {N}' true '{n}'
     expect_json '[.commands[].name] == ["true 1 (n=1, N=2)", "true 1 (n=1, N=3)"]'
 }
 
