@@ -1,8 +1,5 @@
 #include "pfcount/measure/simulator.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/text.h"
 
 const char *const simulator_tool_names[] = {

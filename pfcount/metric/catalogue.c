@@ -30,7 +30,6 @@ static bool add_built_in(struct arena *arena, const char *text, struct metrics *
         return false;
     for (size_t i = first; i < metrics->count; i++) {
         struct metric *metric = &metrics->items[i];
-        metric->is_default = text == default_text;
         if (!metric_define(arena, metric->name, metric->formula, metric, error))
             return false;
     }
@@ -214,9 +213,7 @@ static bool choose_vendors(struct arena *arena, const struct metric_setting *set
     }
     for (size_t i = 0; i < made.count; i++)
         choose(arena, &made.items[i], made.items[i].name, chosen);
-    if (chosen->count > MAX_METRICS)
-        return error_set(error, "there are more metrics than the limit of %d", MAX_METRICS);
-    return index_is_sound(error) && made.count > 0;
+    return metrics_check_count(chosen->count, error) && index_is_sound(error) && made.count > 0;
 }
 
 static bool choose_named(struct arena *arena, const struct metric_setting *setting,

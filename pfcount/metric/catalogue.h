@@ -13,5 +13,5 @@ bool metrics_requested(struct arena *arena, const struct metric_setting *setting
                        struct strings lists, struct strings files, struct metrics *metrics,
                        struct error *error);
 
-/* The built-in metrics marked `is_default`. */
+/* The built-in metrics that join the default output when their inputs are there. */
 struct metrics metrics_default(struct arena *arena);

@@ -12,8 +12,7 @@ enum {
 struct formula_step {
     long double number;
     enum operation operation;
-    /* For a step that has a name: its index among the names, and where the text has it, with any
-     * braces. */
+    /* Of a name: its index among the names, and where the text has it, with any braces. */
     unsigned name;
     unsigned offset, length;
     unsigned depth; /* The brackets around it. */

@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "pfcount/metric/formula.h"
-#include "pfcount/metric/metric_file.h"
 
 struct linker {
     struct arena *arena;

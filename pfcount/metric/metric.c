@@ -17,6 +17,20 @@ struct graph_walk {
     struct numbering formulas; /* By their addresses, in the order of root->nodes. */
 };
 
+struct metric *metrics_find(const struct metrics *metrics, const char *name)
+{
+    for (size_t i = metrics->count; i-- > 0;)
+        if (text_same(metrics->items[i].name, name))
+            return &metrics->items[i];
+    return NULL;
+}
+
+bool metrics_check_count(size_t count, struct error *error)
+{
+    return count <= MAX_METRICS ||
+           error_set(error, "there are more metrics than the limit of %d", MAX_METRICS);
+}
+
 static size_t input_slot(struct graph_walk *walk, const char *name)
 {
     struct arena *scratch = walk->events.arena;

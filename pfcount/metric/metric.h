@@ -33,7 +33,6 @@ struct metric {
     const char *group;  /* A name that -m takes for all the metrics that carry it, or NULL. */
     const char *origin; /* "FILE: line N" or "-m"; NULL if it is built in. */
     bool is_share;      /* A part over its whole, so that more than 1 deserves a warning. */
-    bool is_default;    /* Joins the default output when its inputs are there. */
 
     /* A vendor's metric has these. Each pointer may be NULL. */
     const char *vendor_formula;
@@ -58,6 +57,10 @@ struct metrics {
     struct metric *items;
     size_t count;
 };
+
+/* The latest definition of `name`, or NULL. */
+struct metric *metrics_find(const struct metrics *metrics, const char *name);
+bool metrics_check_count(size_t count, struct error *error);
 
 /* Makes a metric of a formula that names only events. */
 bool metric_define(struct arena *arena, const char *name, const char *formula,

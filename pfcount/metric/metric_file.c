@@ -14,14 +14,6 @@ struct metric_reader {
     struct metric *section; /* NULL before the first [NAME]. */
 };
 
-struct metric *metrics_find(const struct metrics *metrics, const char *name)
-{
-    for (size_t i = metrics->count; i-- > 0;)
-        if (text_same(metrics->items[i].name, name))
-            return &metrics->items[i];
-    return NULL;
-}
-
 static bool check_name(const char *name, struct error *error)
 {
     size_t length = strlen(name);
@@ -40,9 +32,7 @@ static bool check_room(const struct metrics *metrics, const char *name, struct e
         error_set(error, "metric %s is already defined (%s)", name, earlier->origin);
         return error_remedy(error, "rename or remove one of the two");
     }
-    if (metrics->count >= MAX_METRICS)
-        return error_set(error, "there are more metrics than the limit of %d", MAX_METRICS);
-    return true;
+    return metrics_check_count(metrics->count + 1, error);
 }
 
 struct metric *metrics_add(struct arena *arena, struct metrics *metrics, const char *name,

@@ -13,6 +13,3 @@ bool metric_file_parse(struct arena *arena, const char *label, char *text, size_
 /* Appends a definition that has only its name and origin; NULL if the name cannot be used. */
 struct metric *metrics_add(struct arena *arena, struct metrics *metrics, const char *name,
                            const char *origin, struct error *error);
-
-/* The latest definition of `name`, or NULL. */
-struct metric *metrics_find(const struct metrics *metrics, const char *name);

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "libevents/vendor/index.h"
-#include "pfcount/metric/metric_file.h"
 #include "pfcount/metric/topdown_builtin.h"
 #include "pfcount/metric/topdown_words.h"
 #include "pfcount/metric/vendor_metric.h"

@@ -13,8 +13,7 @@ struct metric_maker *metric_maker_new(struct arena *arena, const struct metric_s
 
 /*
  * Appends the metric, scaled as perf prints it; or one for each chip, where its formula has a ?.
- * An item without a table is one of our own, and names only events. On failure `why` does not name
- * it.
+ * An item without a table is one of our own, and names only events. `why` leaves out its name.
  */
 bool vendor_metric_add(struct metric_maker *maker, const struct vendor_item *item,
                        struct metrics *metrics, struct error *why);

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "pfcount/plan/assign.h"
 
-const char *event_family(const struct event *event)
+/* The counters that an event competes for, by name; NULL if there is no end to them. */
+static const char *event_family(const struct event *event)
 {
     switch (event->kind) {
     case EVENT_CORE:

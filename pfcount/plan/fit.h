@@ -3,8 +3,7 @@
 
 #include "pfcount/plan/plan.h"
 
-/* The counters that an event competes for, by name; NULL if there is no end to them. */
-const char *event_family(const struct event *event);
+/* A family is the events that compete for the same counters. */
 bool same_family(const struct event *a, const struct event *b);
 struct event_refs family_members(struct arena *arena, struct event_refs events,
                                  const struct event *member);

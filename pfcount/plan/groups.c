@@ -211,8 +211,7 @@ static bool gather(struct grouping *grouping, struct event_refs events)
     return true;
 }
 
-/* The inputs that compete with one another for counters: the core's, or else the first one's like.
- */
+/* The inputs that compete for counters: the core's, or else the first one's family. */
 static struct event_refs rivals_of(const struct grouping *grouping,
                                    const struct metric_inputs *metric)
 {

@@ -37,8 +37,8 @@ static int hardest_first(const void *a, const void *b)
 {
     const struct plan_group *first = *(struct plan_group *const *)a;
     const struct plan_group *second = *(struct plan_group *const *)b;
-    double difference = demand(second) - demand(first);
-    return difference < 0 ? -1 : difference > 0 ? 1 : (first > second) - (first < second);
+    int order = ORDER_OF(demand(second), demand(first));
+    return order ? order : ORDER_OF(first, second);
 }
 
 static void take_out(struct packing *packing, size_t group)

@@ -55,8 +55,8 @@ struct planner {
     struct arena *arena;
     struct split_rule split;
     bool is_shown; /* The kernel multiplexes without a plan, so its sets are otherwise left out. */
-    struct events *extras; /* Has room for the copies and leaders that groups need. NULL if there is
-                              no metric or slots. */
+    /* Room for the copies and leaders that groups need. NULL if there is no metric or slots. */
+    struct events *extras;
     struct metric_inputs *metrics;
     size_t metric_count;
     struct notes *notes;

@@ -72,8 +72,7 @@ static const struct option *getopt_tables(struct arena *arena, char *letters)
         const struct option_info *option = &options[i];
         bool optional = option->traits & MAY_OMIT_ARGUMENT;
         int has_arg = optional ? optional_argument : option->argument != NULL;
-        /* With one value, getopt_long takes what pfmon's names have in common for an abbreviation.
-         */
+        /* Sharing a value lets a prefix of several of pfmon's names be an abbreviation. */
         int value = option->traits & IS_PFMONS ? table[i - 1].val : LONG_OPTION + (int)i;
         table[i] = (struct option){option->name, has_arg, NULL, value};
         for (const char *letter = option->letters; *letter; letter++) {

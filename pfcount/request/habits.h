@@ -1,7 +1,7 @@
 /* For those who type what perf stat or hyperfine would take. */
 #pragma once
 
-#include "pfcount/request/request.h"
+#include "pfcount/request/arguments.h"
 
 /* The argument of one of perf's names, as our own option takes it. */
 struct argument habit_translate(struct arena *arena, const struct option_info *option,

@@ -1,12 +1,9 @@
 #include "pfcount/request/intake.h"
 
-#include <string.h>
-
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "pfcount/job/choice.h"
-#include "pfcount/metric/metric_file.h"
 #include "pfcount/request/cases.h"
 #include "pfcount/request/habits.h"
 #include "pfcount/request/refusals.h"
@@ -90,13 +87,10 @@ static bool check_metrics(struct intake *intake, const struct metrics *metrics)
             error_set(intake->error, "an earlier case has another formula for %s", each->name);
             return error_remedy(intake->error, "rename one of the two");
         }
-        if (!known && intake->metrics.count == MAX_METRICS)
-            return error_set(intake->error, "there are more metrics than the limit of %d",
-                             MAX_METRICS);
         if (!known)
             *ARENA_PUSH(intake->arena, intake->metrics.items, intake->metrics.count) = *each;
     }
-    return true;
+    return metrics_check_count(intake->metrics.count, intake->error);
 }
 
 static bool take_section(struct intake *intake, const struct suite *suite, size_t index,

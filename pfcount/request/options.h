@@ -1,7 +1,6 @@
 /* The table of options, from which the parser, --help and the shells' completion are made. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/arena.h"

@@ -1,14 +1,12 @@
 #include "pfcount/request/parameters.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "pfcount/request/values.h"
 
 enum {

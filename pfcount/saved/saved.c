@@ -6,7 +6,6 @@
 
 #include "base/limits.h"
 #include "pfcount/saved/findings.h"
-#include "pfcount/saved/release_1_0.h"
 #include "pfcount/saved/rows.h"
 #include "pfcount/saved/scope.h"
 

@@ -193,13 +193,9 @@ UNIT_TEST(every_built_in_metric_explains_itself)
     struct metrics known;
     ck_assert(metrics_known(arena, &(struct metric_setting){.notes = &(struct notes){arena}},
                             (struct strings){0}, &known, &error));
-    size_t defaults = 0;
-    for (size_t i = 0; i < known.count; i++) {
+    for (size_t i = 0; i < known.count; i++)
         ck_assert_ptr_nonnull(known.items[i].description);
-        defaults += known.items[i].is_default;
-    }
-    ck_assert_uint_eq(defaults, 4);
-    ck_assert_uint_eq(metrics_default(arena).count, 4);
+    ck_assert_uint_eq(metrics_default(arena).count, 6);
 }
 
 static bool names_match(const char *a, const char *b)
