@@ -44,10 +44,13 @@ AS_IF([test "$enable_static_link" != no],
   [AC_MSG_CHECKING([whether the libraries can be linked statically])
    saved_LDFLAGS=$LDFLAGS saved_LIBS=$LIBS
    LDFLAGS="$LDFLAGS -static"
-   dnl A later libelf needs libzstd, but only where sections are decompressed.
-   LIBS="$LIBS $($PKG_CONFIG --static --libs libelf 2>/dev/null)"
-   AC_LINK_IFELSE([AC_LANG_CALL([], [elf_compress])],
-     [enable_static_link=yes], [enable_static_link=no LIBS=$saved_LIBS])
+   dnl A later libelf needs libzstd, and 0.192's archive lacks two functions that libdw's has.
+   for more in "" -ldw; do
+     LIBS="$saved_LIBS $($PKG_CONFIG --static --libs libelf 2>/dev/null) $more"
+     AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <libelf.h>],
+         [return elf_compress(elf_getscn(elf_begin(0, ELF_C_READ, 0), 1), 0, 0) + elf_end(0);])],
+       [enable_static_link=yes; break], [enable_static_link=no LIBS=$saved_LIBS])
+   done
    LDFLAGS=$saved_LDFLAGS
    AC_MSG_RESULT([$enable_static_link])])
 AS_IF([test "$enable_static_link" = yes],

@@ -22,6 +22,11 @@ void *memory_checked(void *memory)
     _exit(125);
 }
 
+void *memory_allocate(size_t size)
+{
+    return memory_checked(malloc(size));
+}
+
 static size_t block_size(size_t count, size_t size)
 {
     size_t bytes = 0;

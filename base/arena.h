@@ -36,3 +36,5 @@ void arena_release(struct arena *arena);
 
 /* Passes on what an allocator returned, or ends the program if that is NULL. */
 void *memory_checked(void *memory);
+/* A checked malloc for Jansson, which would report a lack of memory as damage. */
+void *memory_allocate(size_t size);

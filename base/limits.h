@@ -10,6 +10,7 @@ enum {
     MAX_METRIC_FILE_BYTES = 1 << 20,
     MAX_RESULT_FILE_BYTES = 256 << 20,
     MAX_TABLE_FILE_BYTES = 32 << 20,
+    MAX_TABLE_BYTES = 64 << 20,
     MAX_TABLE_FORMULA_BYTES = 1 << 14,
     MAX_INDEX_BYTES = 512 << 20,
     MAX_CPUS = 8192,
@@ -17,6 +18,8 @@ enum {
     MAX_RUNS = 1000000,
     MAX_CASES = 10000,
     MAX_PARAMETERS = 32,
+    MAX_SWEPT_VALUES = 1000000,
+    MAX_SWEPT_BYTES = 64 << 20,
     MAX_SUITE_BYTES = 4 << 20,
     MAX_SUITE_SETTINGS = 256, /* Of one section, or of those above the first. */
     MAX_WORKERS = 1024,

@@ -23,6 +23,14 @@ char *strings_join(struct arena *arena, struct strings list, const char *separat
     return text_join(arena, list.items, list.count, separator);
 }
 
+bool strings_have(struct strings list, const char *text)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if (strcmp(list.items[i], text) == 0)
+            return true;
+    return false;
+}
+
 const char *strings_find(struct strings list, const char *text)
 {
     for (size_t i = 0; i < list.count; i++)

@@ -1,6 +1,8 @@
 /* A list of strings. A zeroed one is empty. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/arena.h"
 
 struct strings {
@@ -14,6 +16,8 @@ void strings_printf(struct arena *arena, struct strings *list, const char *forma
     PRINTF_LIKE(3, 4);
 
 char *strings_join(struct arena *arena, struct strings list, const char *separator);
+
+bool strings_have(struct strings list, const char *text);
 
 /* Ignores letter case, and gives the list's own spelling; or NULL. */
 const char *strings_find(struct strings list, const char *text);

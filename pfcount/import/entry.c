@@ -21,6 +21,7 @@ struct table_entry {
     const json_t *own, *standard;
     struct error *error;
     bool failed;
+    size_t bytes;
 };
 
 /* NULL if it is absent or empty. */
@@ -33,6 +34,7 @@ static const char *text_of(struct table_entry *entry, const char *key)
     if (value && !json_is_string(value) && !json_is_null(value) && !entry->failed)
         entry->failed = !error_set(entry->error, "%s is neither text nor a number", key);
     const char *text = json_string_value(value);
+    entry->bytes += json_string_length(value);
     return text && *text ? text_trim(arena_strdup(entry->arena, text)) : NULL;
 }
 
@@ -236,7 +238,11 @@ bool entry_import(struct table_contents *table, const json_t *object, struct err
         complete_metric(&entry, add_item(&entry, table, &table->metrics, metric));
     if (entry.failed && (event || metric))
         error_context(error, "%.80s", event ? event : metric);
-    return !entry.failed;
+    table->bytes += entry.bytes;
+    return !entry.failed &&
+           (table->bytes <= MAX_TABLE_BYTES ||
+            error_set(error, "written out, this CPU's table is larger than the limit of %d MiB",
+                      MAX_TABLE_BYTES >> 20));
 }
 
 const char *entry_units(const struct table_contents *table)

@@ -10,6 +10,7 @@ struct table_contents {
     json_t *standard; /* The architecture's own entries, by their names in lower case. */
     bool is_x86;
     struct records events, metrics;
+    size_t bytes; /* Of their text, which standard entries can multiply. */
 };
 
 bool entry_import(struct table_contents *table, const json_t *object, struct error *error);

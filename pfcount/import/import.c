@@ -1,6 +1,7 @@
 #include "pfcount/import/import.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,8 +77,7 @@ static bool take_standard(struct table_contents *table, const json_t *object, st
     name = name ? name : json_string_value(json_object_get(object, "MetricName"));
     if (!name)
         return error_set(error, "it has neither an EventName nor a MetricName");
-    json_object_set_new(table->standard, text_lower(table->arena, name),
-                        memory_checked(json_deep_copy(object)));
+    json_object_set_new(table->standard, text_lower(table->arena, name), json_deep_copy(object));
     return true;
 }
 
@@ -135,7 +135,7 @@ static bool import_architecture(struct importer *importer, const char *root,
         return true;
     struct strings cpus = {0};
     struct table_contents *system = &importer->system;
-    system->standard = memory_checked(json_object());
+    system->standard = json_object();
     bool is_read =
         mapfile_read(arena, mapfile, architecture, &importer->map, &cpus, importer->error) &&
         read_folder(folder, take_standard, system, importer->error) &&
@@ -189,6 +189,7 @@ bool import_tables(struct arena *arena, const char *path, struct import *import,
 {
     *import = (struct import){.index.arena = arena, .notes.arena = arena};
     struct importer importer = {arena, import, .system.arena = arena, .error = error};
+    json_set_alloc_funcs(memory_allocate, free);
     const char *root = find_root(arena, path, error);
     struct strings architectures = {0};
     if (!root)

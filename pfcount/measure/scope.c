@@ -122,13 +122,9 @@ static bool agree_in_words(const struct scope *a, const struct scope *b)
 
 static bool has_all(struct strings names, struct strings others)
 {
-    for (size_t i = 0; i < others.count; i++) {
-        size_t place = 0;
-        while (place < names.count && strcmp(names.items[place], others.items[i]) != 0)
-            place++;
-        if (place == names.count)
+    for (size_t i = 0; i < others.count; i++)
+        if (!strings_have(names, others.items[i]))
             return false;
-    }
     return true;
 }
 

@@ -68,8 +68,24 @@ static struct strings tag_labels(struct arena *arena, struct pairs tags)
     return labels;
 }
 
+/* One command may be given twice, to see the noise. NULL if the cases need no label. */
+static const char **case_labels(struct arena *arena, const struct result *result)
+{
+    if (result->case_count <= 1 && !result_has_names(result))
+        return NULL;
+    struct numbering seen = {.arena = arena};
+    const char **labels = ARENA_NEW(arena, const char *, result->case_count);
+    for (size_t i = 0; i < result->case_count; i++) {
+        size_t known = seen.count;
+        labels[i] = result_case_name(arena, result, i);
+        if (numbering_add(&seen, key_of_text(labels[i])) < known)
+            labels[i] = arena_printf(arena, "%s (command %zu)", labels[i], i);
+    }
+    return labels;
+}
+
 static const char *labels_of(struct arena *arena, const struct result *result,
-                             const struct row *row, struct strings tags)
+                             const struct row *row, const char *const *cases, struct strings tags)
 {
     const struct measure *measure = row->measure;
     struct strings labels = {0};
@@ -77,8 +93,8 @@ static const char *labels_of(struct arena *arena, const struct result *result,
     add_label(arena, &labels, "levels", levels_letters(measure->levels));
     add_label(arena, &labels, "filter", measure->filter);
     add_label(arena, &labels, "unit", family_of(measure) == FAMILY_SECONDS ? NULL : measure->unit);
-    if (result->case_count > 1 || result_has_names(result))
-        add_label(arena, &labels, "case", result_case_name(arena, result, row_case(row)));
+    if (cases)
+        add_label(arena, &labels, "case", cases[row_case(row)]);
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
         if (!row->point.at[axis] || !(AXIS_BIT(axis) & PLACE_AXES))
             continue;
@@ -96,13 +112,14 @@ static const char **series_of(const struct writer *writer, const struct rows *ro
 {
     struct numbering seen = {.arena = writer->scratch};
     struct strings tags = tag_labels(writer->scratch, writer->result->tags);
+    const char **cases = case_labels(writer->scratch, writer->result);
     const char **series = ARENA_NEW(writer->scratch, const char *, rows->count);
     for (size_t i = 0; i < rows->count; i++) {
         struct arena scratch = {0};
         size_t known = seen.count;
         if (!row_is_interval(&rows->items[i]) &&
             numbering_add(&seen, key_of_text(labels_of(&scratch, writer->result, &rows->items[i],
-                                                       tags))) == known)
+                                                       cases, tags))) == known)
             series[i] = seen.keys[known].bytes;
         arena_release(&scratch);
     }

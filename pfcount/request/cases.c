@@ -51,6 +51,18 @@ static const struct parameter *parameter_named(struct parameters parameters, con
     return NULL;
 }
 
+static struct strings texts_of(struct arena *arena, const struct command *form)
+{
+    const char *const others[] = {form->setup, form->prepare, form->cleanup, form->name};
+    struct strings texts = {0};
+    for (const char *const *word = form->argv; *word; word++)
+        strings_add(arena, &texts, *word);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i])
+            strings_add(arena, &texts, others[i]);
+    return texts;
+}
+
 /* Marks the parameters that the form uses. Other braces in a command are its own, as in awk's. */
 static bool find_uses(struct arena *arena, struct request *request, const struct command *form,
                       bool *is_used, struct error *error)
@@ -58,11 +70,9 @@ static bool find_uses(struct arena *arena, struct request *request, const struct
     struct strings names = {0};
     template_names(arena, form->name, &names);
     size_t in_name = names.count;
-    for (const char *const *word = form->argv; *word; word++)
-        template_names(arena, *word, &names);
-    template_names(arena, form->setup, &names);
-    template_names(arena, form->prepare, &names);
-    template_names(arena, form->cleanup, &names);
+    struct strings texts = texts_of(arena, form);
+    for (size_t i = 0; i < texts.count; i++)
+        template_names(arena, texts.items[i], &names);
     for (size_t i = 0; i < names.count; i++) {
         struct nearest nearest;
         const struct parameter *found =
@@ -97,11 +107,9 @@ static bool shows_parameter(const struct command *form, const char *name)
 {
     struct arena scratch = {0};
     struct strings shown = {0};
-    bool is_shown = false;
     for (const char *const *word = form->argv; *word; word++)
         template_names(&scratch, *word, &shown);
-    for (size_t i = 0; i < shown.count; i++)
-        is_shown |= text_equal(shown.items[i], name);
+    bool is_shown = strings_have(shown, name);
     arena_release(&scratch);
     return is_shown;
 }
@@ -133,9 +141,45 @@ static bool fill_case(struct arena *arena, const struct command *form, struct co
     return true;
 }
 
+/* With each parameter's longest value. */
+static size_t filled_size(const struct command *form, struct parameters parameters)
+{
+    struct arena scratch = {0};
+    struct strings texts = texts_of(&scratch, form);
+    struct strings names = {0};
+    size_t size = 0;
+    for (size_t i = 0; i < texts.count; i++) {
+        size += strlen(texts.items[i]);
+        template_names(&scratch, texts.items[i], &names);
+    }
+    for (size_t i = 0; i < parameters.count; i++) {
+        size_t longest = 0;
+        for (size_t j = 0; j < parameters.items[i].values.count; j++)
+            longest = MAX(longest, strlen(parameters.items[i].values.items[j]));
+        for (size_t j = 0; j < names.count; j++)
+            size += text_equal(names.items[j], parameters.items[i].name) ? longest : 0;
+    }
+    arena_release(&scratch);
+    return size;
+}
+
+static bool take_room(struct expansion *expansion, size_t count, size_t size, struct error *error)
+{
+    expansion->cases += count;
+    expansion->bytes += (uint64_t)MIN(count, MAX_CASES) * MIN(size, MAX_SWEPT_BYTES + 1);
+    if (expansion->cases > MAX_CASES)
+        error_set(error, "there are more cases than the limit of %d", MAX_CASES);
+    else if (expansion->bytes > MAX_SWEPT_BYTES)
+        error_set(error, "written out, the cases are larger than the limit of %d MiB",
+                  MAX_SWEPT_BYTES >> 20);
+    else
+        return true;
+    return error_remedy(error, "sweep fewer values, or one parameter at a time");
+}
+
 /* The last parameter changes fastest. */
 static bool add_cases(struct arena *arena, struct request *request, const struct command *form,
-                      size_t room, struct error *error)
+                      struct expansion *expansion, struct error *error)
 {
     const struct parameters *parameters = &request->parameters;
     struct commands *cases = &request->draft.cases;
@@ -145,10 +189,9 @@ static bool add_cases(struct arena *arena, struct request *request, const struct
         return false;
     for (size_t i = 0; i < parameters->count && count <= MAX_CASES; i++)
         count *= is_used[i] ? parameters->items[i].values.count : 1;
-    if (cases->count + count > room) {
-        error_set(error, "there are more cases than the limit of %d", MAX_CASES);
-        return error_remedy(error, "sweep fewer values, or one parameter at a time");
-    }
+    if (!take_room(expansion, count, parameters->count > 0 ? filled_size(form, *parameters) : 0,
+                   error))
+        return false;
     for (size_t number = 0; number < count; number++) {
         struct command *filled = ARENA_PUSH(arena, cases->items, cases->count);
         *filled = *form;
@@ -164,13 +207,27 @@ static bool add_cases(struct arena *arena, struct request *request, const struct
     return true;
 }
 
-bool cases_expand(struct arena *arena, struct request *request, size_t sweep, size_t room,
-                  struct error *error)
+/* A parameter above a suite's first case is read again for each. */
+static bool take_values(struct expansion *expansion, struct parameters parameters,
+                        struct error *error)
+{
+    for (size_t i = 0; i < parameters.count; i++)
+        expansion->values += parameters.items[i].values.count;
+    if (expansion->values <= MAX_SWEPT_VALUES)
+        return true;
+    error_set(error, "over all cases, the parameters have more values than the limit of %d",
+              MAX_SWEPT_VALUES);
+    return error_remedy(error, "move each param under the cases that use it");
+}
+
+bool cases_expand(struct arena *arena, struct request *request, size_t sweep,
+                  struct expansion *expansion, struct error *error)
 {
     struct commands typed = request->draft.cases;
     request->draft.cases = (struct commands){0};
     request->draft.selection.notes.arena = arena;
-    if (!check_count(request->names, OPT_NAME, typed.count, error) ||
+    if (!take_values(expansion, request->parameters, error) ||
+        !check_count(request->names, OPT_NAME, typed.count, error) ||
         !check_count(request->setups, OPT_SETUP, typed.count, error) ||
         !check_count(request->prepares, OPT_PREPARE, typed.count, error) ||
         !check_count(request->cleanups, OPT_CLEANUP, typed.count, error))
@@ -184,7 +241,7 @@ bool cases_expand(struct arena *arena, struct request *request, size_t sweep, si
         form->sweep = sweep;
         if ((form->line && request->given[OPT_NO_SHELL] &&
              !split_line(arena, form, &request->draft.selection.notes, error)) ||
-            !add_cases(arena, request, form, room, error))
+            !add_cases(arena, request, form, expansion, error))
             return false;
     }
     return true;

@@ -3,9 +3,15 @@
 
 #include "pfcount/request/request.h"
 
-/* Replaces the draft's cases. `room` is how many there may still be. */
-bool cases_expand(struct arena *arena, struct request *request, size_t sweep, size_t room,
-                  struct error *error);
+/* What all of a job's sweeps have come to so far. */
+struct expansion {
+    size_t cases, values;
+    uint64_t bytes;
+};
+
+/* Replaces the draft's cases. */
+bool cases_expand(struct arena *arena, struct request *request, size_t sweep,
+                  struct expansion *expansion, struct error *error);
 
 /* Refuses a --param among the arguments that none of the cases uses. */
 bool cases_check_use(const struct arguments *arguments, struct commands cases, struct error *error);

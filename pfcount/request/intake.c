@@ -25,6 +25,7 @@ struct intake {
     struct job *parts;
     size_t part_count;
     struct metrics metrics;
+    struct expansion expansion;
 };
 
 /* Interleaving needs all cases set up at once, and does nothing for a simulation. */
@@ -66,7 +67,7 @@ static bool take_cases(struct intake *intake, struct request *request, const str
                        size_t sweep, struct job *job)
 {
     struct error *error = intake->error;
-    if (!cases_expand(intake->arena, request, sweep, MAX_CASES - intake->all.count, error) ||
+    if (!cases_expand(intake->arena, request, sweep, &intake->expansion, error) ||
         !cases_check_names(&intake->names, request->draft.cases, error))
         return false;
     settle_options(request, job);

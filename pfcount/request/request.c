@@ -179,9 +179,8 @@ static bool keep_text(struct parser *parser, enum option_id id, const char *text
 static bool add_function(struct parser *parser, const char *name)
 {
     struct strings *functions = &parser->job->scope.triggers.functions;
-    for (size_t i = 0; i < functions->count; i++)
-        if (strcmp(functions->items[i], name) == 0)
-            return true;
+    if (strings_have(*functions, name))
+        return true;
     strings_add(parser->arena, functions, name);
     return functions->count <= MAX_FUNCTIONS ||
            error_set(parser->error, "there are more than the limit of %d", MAX_FUNCTIONS);

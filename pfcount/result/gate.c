@@ -53,15 +53,20 @@ static const char *label_of(const struct result *result, const struct row *row)
     return label;
 }
 
-static void refuse(struct keeper *keeper, const struct row *row, const char *why,
-                   const char *remedy)
+static void refuse_in(struct keeper *keeper, const struct result *owner, const struct row *row,
+                      const char *why, const char *remedy)
 {
     if (keeper->refused)
         return;
     keeper->refused = true;
-    error_set(keeper->refusal, "--max-increase cannot judge %s: %s", label_of(keeper->result, row),
-              why);
+    error_set(keeper->refusal, "--max-increase cannot judge %s: %s", label_of(owner, row), why);
     error_remedy(keeper->refusal, "%s", remedy);
+}
+
+static void refuse(struct keeper *keeper, const struct row *row, const char *why,
+                   const char *remedy)
+{
+    refuse_in(keeper, keeper->result, row, why, remedy);
 }
 
 const char *gate_excess(struct arena *arena, const char *subject,
@@ -155,9 +160,10 @@ static void find_lost_rows(struct keeper *keeper, const size_t *finders)
         const struct row *row = &reference->rows.items[i];
         if (is_limited[row->measure->index] && row_is_whole(row) &&
             finders[i] < seekers[row_case(row)])
-            refuse(keeper, row, "it is missing here",
-                   point_has(&row->point, SUMMED_AXES) ? "use --aggregate-results"
-                                                       : "if that is meant, save a new baseline");
+            refuse_in(keeper, reference, row, "it is missing here",
+                      point_has(&row->point, SUMMED_AXES)
+                          ? "use --aggregate-results"
+                          : "if that is meant, save a new baseline");
     }
 }
 

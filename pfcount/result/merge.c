@@ -95,9 +95,10 @@ static void merge_topology(struct topology *common, const struct topology *own)
 }
 
 /* The job takes as long as its slowest rank, and fails if any rank does. */
-static void merge_case(struct case_result *sum, const struct case_result *part)
+static void merge_case(struct arena *arena, struct case_result *sum, const struct case_result *part)
 {
     sum->exit_status = sum->exit_status ? sum->exit_status : part->exit_status;
+    sum->error = sum->error ? sum->error : text_copy(arena, part->error);
     sum->real_time = MAX(sum->real_time, part->real_time);
     sum->failed_runs = MAX(sum->failed_runs, part->failed_runs);
     sum->saw_threads |= part->saw_threads;
@@ -192,7 +193,7 @@ bool merger_add(struct merger *merger, const char *label, const struct result *p
     if (!partners)
         return false;
     for (size_t i = 0; merger->count > 0 && i < part->case_count; i++)
-        merge_case(&result->cases[i], &part->cases[i]);
+        merge_case(result->arena, &result->cases[i], &part->cases[i]);
     merge_host(result, &part->host);
     merge_topology(&result->topology, &part->topology);
     result->has_trimmed_intervals |= part->has_trimmed_intervals;

@@ -61,15 +61,9 @@ static const char *keep_text(struct scanner *scanner, const char *text, size_t l
     return kept;
 }
 
-/* Jansson would report a lack of memory as damage. */
-static void *checked_malloc(size_t size)
-{
-    return memory_checked(malloc(size));
-}
-
 static bool decode(struct scanner *scanner, const char *quote, const char **text, size_t *length)
 {
-    json_set_alloc_funcs(checked_malloc, free);
+    json_set_alloc_funcs(memory_allocate, free);
     json_t *string = json_loadb(quote, (size_t)(scanner->at - quote), JSON_DECODE_ANY, NULL);
     if (!string) {
         scanner->at = quote;

@@ -84,6 +84,18 @@ test_tables_that_would_make_too_large_an_index() {
     [ ! -e index/tables.index ] || fail "an index was written"
 }
 
+test_a_table_that_standard_entries_multiply() {
+    table "$(yes '{"ArchStdEvent": "long"}' | head -n 5000 | paste -s -d ,)"
+    echo "[{\"EventName\": \"long\", \"BriefDescription\": \"$(repeated $MIB x)\"}]" \
+        >tables/x86/standard.json
+    refused 200 'larger than the limit of 64 MiB' --import-tables tables
+}
+
+test_a_lack_of_memory_is_not_blamed_on_a_table() {
+    table "$(yes '{}' | head -n 1000000 | paste -s -d ,)"
+    refused 64 '^pfcount: out of memory$' --import-tables tables
+}
+
 test_an_index_is_never_read_whole() {
     table
     capped 32 0 --import-tables tables
@@ -145,6 +157,16 @@ test_the_parameters_of_a_case() {
     refused 32 'values than the limit of 10000$' --suite suite
     sweep 1 "$(repeated 10000 ,)" >suite
     refused 32 'values than the limit of 10000$' --suite suite
+}
+
+test_a_sweep_that_is_too_large_when_written_out() {
+    printf '[c-{n}]\nparam = n=1..10000\ncommand = true %s\n' "$(repeated 7000 x)" >suite
+    refused 32 'larger than the limit of 64 MiB$' --suite suite
+    printf '[c]\nparam = n=%s\ncommand = true %s\n' "$(repeated 9000 x)" \
+        "$(yes '{n}' | head -n 9000 | xargs)" >suite
+    refused 32 'larger than the limit of 64 MiB$' --suite suite
+    { echo 'param = n=1..10000' && cases 10000; } >suite
+    refused 200 'more values than the limit of 1000000$' --suite suite
 }
 
 test_a_history_in_which_no_result_begins_or_ends() {

@@ -19,6 +19,13 @@ test_counts_are_counters_with_their_axes_and_quality() {
     expect_equal "$(sample pfcount_time_seconds_total)" 1.5
 }
 
+test_a_command_that_is_given_twice_has_two_series() {
+    need_breakpoints
+    run 0 pfcount --format prometheus -e "$(calls_of hit0)" -c 'hits forks 0 7' -c 'hits forks 0 7'
+    expect_equal "$(sample pfcount_events_total)" '7 7'
+    expect_match out 'case="hits forks 0 7 \(command 1\)"'
+}
+
 test_a_missing_value_has_a_quality_and_no_sample() {
     synthetic saved.json faults=5 -- '.results[0] |= (.value = null | .runs = [] |
         .quality = "not-counted")'

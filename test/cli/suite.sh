@@ -67,8 +67,8 @@ test_a_projects_suite_is_steady_and_names_the_function_that_got_worse() {
     expect_match err 'sort: instructions .*most in sort'
     expect_json '.verdicts | (.[0] | .case == "sort" and .change > 0.028 and .change < 0.032) and
         (map(.result) == ["failed"] + [range(7) | "passed"] + ["new"])' new.json
-    expect_json '.moves[0].function == "sort"' new.json
-    expect_match <(grep -m 3 '^|' new.md | tail -n 1) 'failed.* sort '
+    expect_json '.moves | max_by(.difference).function == "sort"' new.json
+    expect_match <(grep -m 3 '^|' new.md | tail -n 1) 'failed.*`sort`'
 }
 
 test_cases_are_matched_by_name() {

@@ -21,6 +21,7 @@ struct stub_mail {
     struct stub_order order;
     pid_t child;
     int fork_errno;
+    int last_errno; /* Why the stub has ended. */
     uint64_t peak;
 };
 
@@ -84,6 +85,7 @@ static _Noreturn void serve(const struct stub *stub, stub_body *body, void *cont
         file_close(&fds[INPUT_FD]);
         send(stub->socket, "", 1, MSG_NOSIGNAL);
     }
+    stub->mail->last_errno = errno;
     _exit(0);
 }
 
@@ -124,10 +126,15 @@ pid_t stub_fork(struct stub *stub, struct stub_order order, int gate, int input_
     struct cmsghdr *rights = (struct cmsghdr *)letter.control;
     *rights = (struct cmsghdr){CMSG_LEN(fd_count * sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
     memcpy(CMSG_DATA(rights), fds, fd_count * sizeof(int));
-    *stub->mail = (struct stub_mail){.order = order, .child = -1, .fork_errno = ECHILD};
+    stub->mail->order = order;
+    stub->mail->child = -1;
+    stub->mail->fork_errno = ECHILD;
+    stub->mail->peak = 0;
     if (sendmsg(stub->socket, &letter.header, MSG_NOSIGNAL) != 1 ||
-        recv(stub->socket, &letter.byte, 1, 0) < 0)
+        recv(stub->socket, &letter.byte, 1, 0) < 0) {
+        errno = stub->mail->last_errno ? stub->mail->last_errno : errno;
         return -1;
+    }
     errno = stub->mail->fork_errno;
     return stub->mail->child;
 }
