@@ -44,8 +44,8 @@ test_the_valgrind_tool() {
     stops ftruncate:1 "$share: File too large" "${count[@]}"
     stops socketpair:1 "$share: $NO_FILES" "${count[@]}"
     stops memfd_create:2 "cannot make a file for Valgrind's messages: $NO_FILES" "${count[@]}"
-    stops memfd_create:3 "$copy: $NO_FILES" "${count[@]}"
-    stops sendfile:1 "$copy: $NO_MEMORY" "${count[@]}"
+    stops memfd_create:3 "$copy: $NO_FILES" --reproducible "${count[@]}"
+    stops sendfile:1 "$copy: $NO_MEMORY" --reproducible "${count[@]}"
 }
 
 test_the_processes_of_jobs() {
