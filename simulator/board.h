@@ -138,6 +138,17 @@ struct board_commons {
     char library[BOARD_LIBRARY_BYTES];
 };
 
+/* A place in the library, or 0 if there is no room. */
+static inline uint32_t board_reserve(struct board_commons *board, uint64_t bytes)
+{
+    const uint64_t word = sizeof(uint64_t);
+    uint64_t size = (bytes + word - 1) / word * word;
+    if (board->library_used + size > BOARD_LIBRARY_BYTES)
+        return 0;
+    uint32_t place = __atomic_fetch_add(&board->library_used, (uint32_t)size, __ATOMIC_RELAXED);
+    return place + size <= BOARD_LIBRARY_BYTES && place % word == 0 ? place : 0;
+}
+
 enum question {
     QUESTION_FILE,    /* The answer is its table's place in the library. */
     QUESTION_PROGRAM, /* Is it counted? */

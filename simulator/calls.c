@@ -25,7 +25,7 @@ static struct board_call *record_for(struct call_stack *stack, UInt window)
     if (*record)
         return *record;
     SizeT size = sizeof **record + sizeof(uint64_t) * 2 * column_count;
-    UInt place = link_reserve(size);
+    UInt place = board_reserve(commons, size);
     commons->is_full |= place == 0;
     *record = place ? (void *)(commons->library + place) : VG_(calloc)("call", 1, size);
     (*record)->task = (UInt)(stack->task - commons->tasks);

@@ -87,7 +87,7 @@ static void demangle(struct code_range *range)
     const HChar *name = commons->library + range->name;
     const HChar *plain = name;
     VG_(demangle)(True, False, name, &plain);
-    UInt place = plain == name ? 0 : link_reserve(VG_(strlen)(plain) + 1);
+    UInt place = plain == name ? 0 : board_reserve(commons, VG_(strlen)(plain) + 1);
     if (place)
         VG_(strcpy)(commons->library + place, plain);
     __atomic_store_n(&range->demangled_name, place ? place : range->name, __ATOMIC_RELEASE);

@@ -145,15 +145,6 @@ UInt link_ask(enum question question, const HChar *path)
     return VG_MAX(answer, ANSWER_NONE);
 }
 
-UInt link_reserve(SizeT bytes)
-{
-    UInt size = (UInt)VG_ROUNDUP(bytes, sizeof(uint64_t));
-    if (commons->library_used >= BOARD_LIBRARY_BYTES)
-        return 0;
-    UInt place = __atomic_fetch_add(&commons->library_used, size, __ATOMIC_RELAXED);
-    return place + size > BOARD_LIBRARY_BYTES ? 0 : place;
-}
-
 void link_hand_on(const struct board_task *task, const HChar *argv0)
 {
     for (UInt i = 0; i < FD_COUNT; i++)

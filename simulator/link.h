@@ -22,8 +22,6 @@ struct board_task *link_new_task(void);
 
 /* ANSWER_NONE if pfcount has gone. */
 UInt link_ask(enum question question, const HChar *path);
-/* A place in the library, or 0 if there is no room. */
-UInt link_reserve(SizeT bytes);
 
 /* Hands the link on to the tool that an exec will start, or with NULL takes it back. */
 void link_hand_on(const struct board_task *task, const HChar *argv0);

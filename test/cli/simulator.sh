@@ -89,6 +89,23 @@ test_descendants_that_outlive_the_command_or_drop_privileges_run_on() {
     expect_json '.results[0].quality == "simulated"' counts
 }
 
+# on_board LINE: simulates a shell line, in which $board is the path of the board.
+on_board() {
+    # shellcheck disable=SC2016
+    simulate 0 -e instructions bash -c 'cd /proc/$PPID/fd && for fd in *; do
+        [[ $(readlink $fd) != *pfcount-board* ]] || board=$fd; done; '"$1"
+}
+
+# shellcheck disable=SC2016
+test_the_command_cannot_shrink_the_board_or_write_over_it_unmarked() {
+    need_own_tool
+    on_board '! true >$board'
+    expect_match err 'not permitted'
+    expect_match out 'instructions # simulated'
+    on_board 'printf 1234 1<>$board'
+    expect_match out 'partial.*wrote over'
+}
+
 test_what_valgrind_cannot_run_runs_natively_and_is_marked() {
     need_own_tool
     install -m 4755 "$(type -P echo)" privileged

@@ -4,16 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "pfcount/source/valgrind/log.h"
 
 struct auditor {
     const struct desk *desk;
+    const struct board_commons *commons;
     const struct source *source;
     struct bill *bill;
     unsigned costs, column_count;
     int read_errno;
+    bool is_spoilt;    /* It holds something that the tool never writes. */
+    size_t name_bytes; /* What is left of the library for demangled names to be in. */
     const struct landmarks *landmarks;
     struct numbering points; /* Of the bill's items. */
     bool names_calls;
@@ -52,13 +54,6 @@ static const char *flaw_of(const struct auditor *auditor, uint32_t met)
     return flaw;
 }
 
-/* Reading a hole through a mapping would give it memory. */
-static void read_board(struct auditor *auditor, uint64_t offset, uint64_t *words, size_t count)
-{
-    if (pread(auditor->desk->board, words, count * sizeof *words, (off_t)offset) < 0)
-        auditor->read_errno = errno;
-}
-
 static void add_columns(const struct auditor *auditor, struct spending *sum,
                         const uint64_t *columns)
 {
@@ -88,8 +83,10 @@ static void add_call(struct auditor *auditor, const struct board_call *call, str
                      const uint64_t *task_columns, uint32_t met)
 {
     uint32_t number = call->window;
-    if (number >= auditor->desk->window_names.count)
+    if (number >= auditor->desk->window_names.count) {
+        auditor->is_spoilt = true;
         return;
+    }
     const struct desk_window *window = &auditor->desk->windows[number];
     auditor->was_called[window->landmark - auditor->landmarks->items] = true;
     if (call->has_escapes)
@@ -114,23 +111,34 @@ static void add_calls(struct auditor *auditor, size_t number, const struct board
                       struct point point, const uint64_t *columns)
 {
     size_t size = sizeof(struct board_call) + sizeof *columns * 2 * auditor->column_count;
-    size_t limit = BOARD_LIBRARY_BYTES - size;
-    for (size_t place = task->last_call; place && place < limit && place % sizeof *columns == 0;) {
-        const struct board_call *call = (const void *)(auditor->desk->commons->library + place);
+    size_t limit = BOARD_LIBRARY_BYTES;
+    size_t place = task->last_call;
+    while (place && place + size <= limit && place % sizeof *columns == 0) {
+        const struct board_call *call = (const void *)(auditor->commons->library + place);
         if (call->task != number)
-            return;
+            break;
         add_call(auditor, call, point, columns, task->mishaps);
         limit = place;
         place = call->earlier;
     }
+    auditor->is_spoilt |= place != 0;
+}
+
+static bool is_sound(const struct board_task *task)
+{
+    return (pid_t)task->pid > 0 && (pid_t)task->tid >= 0 && task->process < BOARD_MOST_TASKS;
 }
 
 static void add_task(struct auditor *auditor, size_t number)
 {
     const struct job *job = auditor->source->job;
-    struct board_task task = auditor->desk->commons->tasks[number];
+    struct board_task task = auditor->commons->tasks[number];
     struct point point = {0};
     uint64_t columns[COST_COUNT] = {0};
+    if (!is_sound(&task)) {
+        auditor->is_spoilt = true;
+        return;
+    }
     task.name[BOARD_NAME_SIZE - 1] = '\0';
     auditor->bill->saw_threads |= task.is_thread != 0;
     const char *flaw = flaw_of(auditor, task.mishaps);
@@ -139,10 +147,9 @@ static void add_task(struct auditor *auditor, size_t number)
     if (job->by_task)
         point.at[AXIS_TASK] =
             source_task(auditor->source, task.name, (pid_t)task.pid, (pid_t)task.tid);
-    if (task.is_running)
-        read_board(auditor,
-                   board_slate_offset(auditor->desk->slate_size, task.process % BOARD_MOST_TASKS),
-                   columns, auditor->column_count);
+    if (task.is_running && !board_file_read_counts(&auditor->desk->board, task.process, columns,
+                                                   auditor->column_count))
+        auditor->read_errno = errno;
     for (unsigned i = 0; i < auditor->column_count; i++)
         columns[i] = task.is_running ? columns[i] - task.offsets[i] : task.sums[i];
     if (has_item) {
@@ -156,11 +163,16 @@ static void add_task(struct auditor *auditor, size_t number)
     add_calls(auditor, number, &task, point, columns);
 }
 
+/* A process that is killed as it takes a number leaves that task empty. */
 static void add_tasks(struct auditor *auditor)
 {
-    size_t count = MIN(auditor->desk->commons->task_count, BOARD_MOST_TASKS);
-    for (size_t i = 0; i < count; i++)
-        add_task(auditor, i);
+    size_t count = MIN(auditor->commons->task_count, BOARD_MOST_TASKS);
+    for (size_t i = 0; i < count;) {
+        if (auditor->commons->tasks[i].pid != 0)
+            add_task(auditor, i++);
+        else
+            i = board_file_next_task(&auditor->desk->board, i + 1);
+    }
 }
 
 static void add_regions(struct auditor *auditor, const struct book *book)
@@ -180,32 +192,20 @@ static void add_regions(struct auditor *auditor, const struct book *book)
         auditor->bill->absence = NO_REGION_REASON;
 }
 
-/* A process has touched only a few pages of its slate. */
-static void add_slate(struct auditor *auditor, uint32_t process, uint64_t *sums, size_t count)
-{
-    uint64_t start = board_slate_offset(auditor->desk->slate_size, process) +
-                     offsetof(struct board_slate, functions);
-    uint64_t words[512];
-    for (size_t done = 0; done < count; done += COUNT_OF(words)) {
-        off_t data = lseek(auditor->desk->board, (off_t)(start + done * sizeof *words), SEEK_DATA);
-        if (data < 0 && errno != ENXIO)
-            auditor->read_errno = errno;
-        if (data < 0 || (done = ((uint64_t)data - start) / sizeof *words) >= count)
-            return;
-        size_t length = MIN(COUNT_OF(words), count - done);
-        read_board(auditor, (uint64_t)data, words, length);
-        for (size_t i = 0; i < length; i++)
-            sums[done + i] += words[i];
-    }
-}
-
-static const char *name_of(const struct auditor *auditor, const struct desk_function *function)
+/* Each has bytes of its own, so together they cannot be larger than the library. */
+static const char *name_of(struct auditor *auditor, const struct desk_function *function)
 {
     uint32_t place = function->range ? function->range->demangled_name : 0;
-    if (place == 0 || place >= BOARD_LIBRARY_BYTES)
+    if (place == 0)
         return function->name ? function->name : UNNAMED_CODE;
-    return arena_strndup(auditor->bill->arena, auditor->desk->commons->library + place,
-                         BOARD_LIBRARY_BYTES - place);
+    size_t start = MIN(place, BOARD_LIBRARY_BYTES);
+    size_t room = MIN(BOARD_LIBRARY_BYTES - start, auditor->name_bytes);
+    size_t length = strnlen(auditor->commons->library + start, room);
+    auditor->name_bytes -= MIN(length + 1, room);
+    if (length < room)
+        return arena_strndup(auditor->bill->arena, auditor->commons->library + start, length);
+    auditor->is_spoilt = true;
+    return function->name;
 }
 
 static int by_falling_costs(const void *left, const void *right)
@@ -233,8 +233,9 @@ static void add_functions(struct auditor *auditor)
     struct bill *bill = auditor->bill;
     size_t count = desk->function_count * auditor->column_count;
     uint64_t *sums = ARENA_NEW(bill->arena, uint64_t, count);
-    for (uint32_t process = 0; process < bill->processes; process++)
-        add_slate(auditor, process, sums, count);
+    if (!board_file_sum_functions(&desk->board, (uint32_t)bill->processes, sums, count))
+        auditor->read_errno = errno;
+    auditor->name_bytes = MIN(auditor->commons->library_used, BOARD_LIBRARY_BYTES);
     for (size_t i = 0; i < desk->function_count; i++, sums += auditor->column_count) {
         if (!is_any(sums, auditor->column_count))
             continue;
@@ -267,7 +268,7 @@ static bool check_landmarks(const struct auditor *auditor, const struct outcome 
             notes_add(auditor->source->notes, "%s", error_text(auditor->bill->arena, error));
             auditor->bill->unknown_costs |= 1U << (COST_FIRST_HIT + i - FIRST_EVENT_LANDMARK);
         } else if (!landmark->event &&
-                   !(i < FIRST_EVENT_LANDMARK ? auditor->desk->commons->marks_reached >> i & 1
+                   !(i < FIRST_EVENT_LANDMARK ? auditor->commons->marks_reached >> i & 1
                                               : auditor->was_called[i])) {
             notes_add(auditor->source->notes, "%s was never %s", landmark->query.typed,
                       i >= landmarks->first_function ? "called" : "reached");
@@ -281,6 +282,7 @@ static struct auditor auditor_of(const struct desk *desk, struct bill *bill)
     const struct simulation *simulation = desk->source->state;
     return (struct auditor){
         desk,
+        desk->board.commons,
         desk->source,
         bill,
         simulation->costs,
@@ -326,15 +328,24 @@ static void complete_calls(struct auditor *auditor)
         qsort(bill->items, bill->count, sizeof *bill->items, by_falling_costs);
 }
 
+static const char *flaw_of_board(const struct auditor *auditor)
+{
+    const struct board_commons *commons = auditor->commons;
+    if (commons->is_full || commons->task_count > BOARD_MOST_TASKS ||
+        commons->process_count > BOARD_MOST_TASKS)
+        return "there were too many tasks or calls";
+    return auditor->desk->flaw;
+}
+
 bool audit_board(const struct desk *desk, const struct book *book, const struct outcome *outcome,
                  struct bill *bill, struct error *error)
 {
     const struct simulation *simulation = desk->source->state;
     struct auditor auditor = auditor_of(desk, bill);
-    bill->processes = MIN(desk->commons->process_count, BOARD_MOST_TASKS);
+    bill->processes = MIN(auditor.commons->process_count, BOARD_MOST_TASKS);
     bill->lacks_counts = bill->processes == 0;
     if (!bill->flaw)
-        bill->flaw = desk->commons->is_full ? "there were too many tasks or calls" : desk->flaw;
+        bill->flaw = flaw_of_board(&auditor);
     if (!programs_end_run(desk->source->programs, desk->source->notes))
         bill->absence = NO_PROGRAM_REASON;
     add_named_calls(&auditor);
@@ -347,6 +358,10 @@ bool audit_board(const struct desk *desk, const struct book *book, const struct 
         item_for(&auditor, (struct point){0});
     if (simulation->by_function)
         add_functions(&auditor);
+    /* The tasks past the limit share one record, and spoil it themselves. */
+    if ((auditor.is_spoilt && !auditor.commons->is_full) ||
+        memcmp(desk->orders, (const void *)auditor.commons, sizeof desk->orders) != 0)
+        bill->flaw = "the command wrote over the simulation's memory";
     if (auditor.read_errno)
         return error_set(error, "cannot read the simulation's counts: %s",
                          strerror(auditor.read_errno));

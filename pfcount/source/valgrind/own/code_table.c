@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "pfcount/symbols/functions.h"
 
@@ -51,17 +50,6 @@ static int by_offset(const void *left, const void *right)
     return a->offset != b->offset ? ORDER_OF(a->offset, b->offset) : rank_of(a) - rank_of(b);
 }
 
-/* 0 if there is no room. */
-static uint32_t reserve(struct desk *desk, size_t size)
-{
-    uint32_t *used = &desk->commons->library_used;
-    size = roundup(size, sizeof(uint64_t));
-    if (size + *used > BOARD_LIBRARY_BYTES)
-        return 0;
-    uint32_t place = __atomic_fetch_add(used, (uint32_t)size, __ATOMIC_RELAXED);
-    return place + size <= BOARD_LIBRARY_BYTES && place % sizeof(uint64_t) == 0 ? place : 0;
-}
-
 static uint32_t post(struct desk *desk, const char *object, struct code_marks marks,
                      struct file_functions functions)
 {
@@ -70,13 +58,14 @@ static uint32_t post(struct desk *desk, const char *object, struct code_marks ma
     size_t size = names_start;
     for (size_t i = 0; i < functions.count; i++)
         size += strlen(functions.items[i].name) + 1;
-    uint32_t place =
-        desk->function_count + functions.count < BOARD_MOST_FUNCTIONS ? reserve(desk, size) : 0;
+    uint32_t place = desk->function_count + functions.count < BOARD_MOST_FUNCTIONS
+                         ? board_reserve(desk->board.commons, size)
+                         : 0;
     if (!place) {
         desk->flaw = "there are too many functions to tell apart";
         return ANSWER_NONE;
     }
-    char *library = desk->commons->library;
+    char *library = desk->board.commons->library;
     struct code_table *table = (void *)(library + place);
     *table =
         (struct code_table){(uint32_t)marks.count, (uint32_t)functions.count, desk->function_count};

@@ -14,6 +14,10 @@
 #include "pfcount/source/valgrind/conditions.h"
 #include "pfcount/source/valgrind/own/code_table.h"
 
+enum {
+    QUESTIONS_AT_ONCE = 256
+};
+
 size_t desk_window(struct desk *desk, const char *name, const struct landmark *landmark)
 {
     size_t known = desk->window_names.count;
@@ -27,7 +31,7 @@ struct desk desk_new(struct source *source, struct arena *arena)
 {
     const struct landmarks *landmarks = &((struct simulation *)source->state)->landmarks;
     struct desk desk = {
-        source, arena, -1, -1, -1, .files.arena = arena, .window_names.arena = arena};
+        source, arena, {.fd = -1}, -1, -1, .files.arena = arena, .window_names.arena = arena};
     ARENA_PUSH(arena, desk.functions, desk.function_count)->object = "no file";
     for (size_t i = landmarks->first_function; i < landmarks->count; i++)
         if (!landmarks->items[i].is_pattern)
@@ -42,11 +46,11 @@ static enum window_kind window_of(const struct triggers *triggers)
     return triggers->start ? WINDOW_FROM_START : triggers->stop ? WINDOW_TO_STOP : WINDOW_NONE;
 }
 
-static void post_orders(const struct desk *desk)
+static void post_orders(struct desk *desk)
 {
     const struct simulation *simulation = desk->source->state;
     const struct triggers *triggers = &desk->source->job->scope.triggers;
-    struct board_commons *commons = desk->commons;
+    struct board_commons *commons = desk->board.commons;
     commons->costs = simulation->costs;
     commons->window = window_of(triggers);
     commons->repeats_window = triggers->repeat;
@@ -61,30 +65,19 @@ static void post_orders(const struct desk *desk)
     commons->by_function = simulation->by_function;
     commons->has_marks = landmarks_any(&simulation->landmarks);
     commons->is_reproducible = desk->source->simulator.is_reproducible;
-    commons->slate_size = desk->slate_size;
+    commons->slate_size = desk->board.slate_size;
     commons->library_used = sizeof(uint64_t); /* A lower place would be no answer. */
     commons->tasks[0].file_limit = conditions_file_limit();
-}
-
-static bool open_board(struct desk *desk)
-{
-    const struct simulation *simulation = desk->source->state;
-    uint64_t row_size = cost_column(simulation->costs, COST_COUNT) * sizeof(uint64_t);
-    desk->slate_size = BOARD_PAGE + (simulation->by_function ? BOARD_MOST_FUNCTIONS * row_size : 0);
-    desk->board = memfd_create("pfcount-board", 0);
-    if (desk->board < 0 ||
-        ftruncate(desk->board, (off_t)board_slate_offset(desk->slate_size, BOARD_MOST_TASKS)) != 0)
-        return false;
-    void *memory =
-        mmap(NULL, sizeof *desk->commons, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board, 0);
-    desk->commons = memory == MAP_FAILED ? NULL : memory;
-    return desk->commons != NULL;
+    memcpy(desk->orders, commons, sizeof desk->orders);
 }
 
 bool desk_open(struct desk *desk, struct error *error)
 {
+    const struct simulation *simulation = desk->source->state;
+    size_t columns = simulation->by_function ? cost_column(simulation->costs, COST_COUNT) : 0;
     int ends[2] = {-1, -1};
-    bool is_open = open_board(desk) && socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 &&
+    bool is_open = board_file_open(&desk->board, columns) &&
+                   socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 &&
                    fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0;
     desk->our_end = ends[0];
     desk->their_end = ends[1];
@@ -104,7 +97,8 @@ static uint32_t table_for(struct desk *desk, const char *path)
     size_t known = desk->files.count;
     size_t number = numbering_add(&desk->files, file.st_ino ? KEY_OF(identity) : key_of_text(path));
     if (number >= known)
-        *ARENA_PUSH(desk->arena, desk->answers, known) = code_table_post(desk, path);
+        *ARENA_PUSH(desk->arena, desk->answers, known) =
+            code_table_post(desk, arena_strdup(desk->arena, path));
     return desk->answers[number];
 }
 
@@ -112,7 +106,7 @@ static uint32_t answer_for(struct desk *desk, uint32_t question, const char *pat
 {
     struct phases *phases = ((struct simulation *)desk->source->state)->phases;
     if (question == QUESTION_FILE)
-        return table_for(desk, arena_strdup(desk->arena, path));
+        return table_for(desk, path);
     if (question == QUESTION_PROGRAM)
         return programs_choose(desk->source->programs, path) ? ANSWER_YES : ANSWER_NONE;
     if (phases) {
@@ -125,8 +119,8 @@ static uint32_t answer_for(struct desk *desk, uint32_t question, const char *pat
 static void answer(struct desk *desk, uint32_t process)
 {
     struct board_slate *slate =
-        mmap(NULL, sizeof *slate, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board,
-             (off_t)board_slate_offset(desk->slate_size, process));
+        mmap(NULL, sizeof *slate, PROT_READ | PROT_WRITE, MAP_SHARED, desk->board.fd,
+             (off_t)board_slate_offset(desk->board.slate_size, process));
     if (slate == MAP_FAILED) {
         /* The tool goes on without an answer once the desk is closed. */
         notes_add(desk->source->notes, "cannot answer the simulation: %s", strerror(errno));
@@ -142,18 +136,19 @@ static void answer(struct desk *desk, uint32_t process)
     munmap(slate, sizeof *slate);
 }
 
+/* Questions can come for ever, so signals and timers get their turn. */
 void desk_serve(struct desk *desk)
 {
     uint32_t process = 0;
-    while (recv(desk->our_end, &process, sizeof process, MSG_DONTWAIT) == sizeof process)
+    for (int turn = 0; turn < QUESTIONS_AT_ONCE && recv(desk->our_end, &process, sizeof process,
+                                                        MSG_DONTWAIT) == sizeof process;
+         turn++)
         answer(desk, MIN(process, BOARD_MOST_TASKS - 1));
 }
 
 void desk_close(struct desk *desk)
 {
-    if (desk->commons)
-        munmap(desk->commons, sizeof *desk->commons);
-    file_close(&desk->board);
+    board_file_close(&desk->board);
     file_close(&desk->our_end);
     file_close(&desk->their_end);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "pfcount/source/valgrind/own/board_file.h"
 #include "pfcount/source/valgrind/simulation.h"
 
 struct desk_function {
@@ -21,10 +22,10 @@ struct desk_window {
 struct desk {
     struct source *source;
     struct arena *arena;
-    int board, our_end, their_end;
+    struct board_file board;
+    int our_end, their_end;
     struct pollfd questions;
-    struct board_commons *commons;
-    uint64_t slate_size;
+    char orders[offsetof(struct board_commons, task_count)]; /* As they were posted. */
 
     struct numbering files;
     uint32_t *answers;               /* For each. */
@@ -40,6 +41,6 @@ bool desk_open(struct desk *desk, struct error *error);
 /* The number of the window with that name, which is made if it is new. */
 size_t desk_window(struct desk *desk, const char *name, const struct landmark *landmark);
 
-/* Answers the questions that are waiting. */
+/* Answers some of the questions that are waiting. */
 void desk_serve(struct desk *desk);
 void desk_close(struct desk *desk);

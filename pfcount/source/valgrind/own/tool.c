@@ -115,7 +115,7 @@ static const char *const *command_line(struct arena *arena, const struct simulat
     for (size_t i = 0; i < COUNT_OF(always); i++)
         strings_add(arena, &words, always[i]);
     strings_add(arena, &words, RESUME_OPTION "0");
-    strings_printf(arena, &words, BOARD_OPTION "%d", run->desk.board);
+    strings_printf(arena, &words, BOARD_OPTION "%d", run->desk.board.fd);
     strings_printf(arena, &words, DESK_OPTION "%d", run->desk.their_end);
     strings_printf(arena, &words, LOG_OPTION "%d", run->log);
     strings_printf(arena, &words, ARGV0_OPTION "%s", command[0]);
