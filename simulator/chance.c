@@ -3,10 +3,6 @@
 enum {
     RANDOM_DEVICE = 1 << 8 | 8,
     URANDOM_DEVICE = 1 << 8 | 9,
-
-    AUXILIARY_HWCAP = 16,
-    AUXILIARY_HWCAP2 = 26,
-    AUXILIARY_EXECFN = 31,
     /* Floating point and SIMD, on arm64. x86-64's programs ask CPUID instead. */
     BASIC_HWCAP = 3,
 };

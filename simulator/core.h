@@ -20,6 +20,17 @@
 
 #include <pub_tool_clientstate.h>
 
+/* Types of the auxiliary vector's entries. */
+enum {
+    AUXILIARY_IGNORE = 1,
+    AUXILIARY_ENTRY = 9,
+    AUXILIARY_PLATFORM = 15,
+    AUXILIARY_HWCAP = 16,
+    AUXILIARY_RANDOM = 25,
+    AUXILIARY_HWCAP2 = 26,
+    AUXILIARY_EXECFN = 31,
+};
+
 /* No header for tools declares these. configure checks that the installed Valgrind has them. */
 SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
                        RegWord);

@@ -4,11 +4,6 @@
 #include "simulator/link.h"
 
 enum {
-    AUXILIARY_IGNORE = 1,
-    AUXILIARY_ENTRY = 9,
-    AUXILIARY_PLATFORM = 15,
-    AUXILIARY_RANDOM = 25,
-    AUXILIARY_EXECFN = 31,
     RANDOM_SIZE = 16,
     STACK_ALIGNMENT = 16,
 };

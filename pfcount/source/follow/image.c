@@ -126,11 +126,21 @@ bool image_is_privileged(pid_t task)
     return auxiliary_value(task, AT_SECURE) || !auxiliary_value(task, AT_ENTRY);
 }
 
-static bool explain_unreadable(const char *path, int open_errno, struct error *error)
+static bool read_program(struct arena *arena, struct module *program, struct elf_linkage *linkage,
+                         struct error *error)
 {
-    if (open_errno)
-        return error_set(error, "cannot read a program that is counted: %s", strerror(open_errno));
-    return error_set(error, "%s is not a %zu-bit program", path, CHAR_BIT * sizeof(void *));
+    struct elf_file file;
+    module_name_program(program);
+    if (elf_file_open(&file, program->path)) {
+        *linkage = elf_file_linkage(arena, &file);
+        elf_file_close(&file);
+        return true;
+    }
+    if (file.open_errno)
+        return error_set(error, "cannot read a program that is counted: %s",
+                         strerror(file.open_errno));
+    return error_set(error, "%s is not a %zu-bit program", program->path,
+                     CHAR_BIT * sizeof(void *));
 }
 
 static bool locate_in_program(struct image *image, struct landmarks *landmarks,
@@ -150,13 +160,10 @@ static bool locate_in_program(struct image *image, struct landmarks *landmarks,
 bool image_load(struct image *image, struct landmarks *landmarks, pid_t task, struct error *error)
 {
     struct module program = {.task = task};
-    module_name_program(&program);
-    struct elf_file file;
-    if (!elf_file_open(&file, program.path))
-        return explain_unreadable(program.path, file.open_errno, error);
     struct arena scratch = {0};
-    struct elf_linkage linkage = elf_file_linkage(&scratch, &file);
-    elf_file_close(&file);
+    struct elf_linkage linkage = {0};
+    if (!read_program(&scratch, &program, &linkage, error))
+        return false;
     bool placed = locate_in_program(image, landmarks, &program, linkage.entry, error);
     if (placed && linkage.interpreter && needs_loader(image, landmarks)) {
         image->debug_slot = program.bias + linkage.debug_slot;
@@ -338,16 +345,13 @@ bool image_attach(struct image *image, struct landmarks *landmarks, pid_t proces
                   struct error *error)
 {
     struct module module = {process, .is_relocated = true};
-    struct elf_file file;
-    module_name_program(&module);
-    if (!elf_file_open(&file, module.path))
-        return explain_unreadable(module.path, file.open_errno, error);
     struct arena scratch = {0};
-    uint64_t entry = elf_file_linkage(&scratch, &file).entry;
-    elf_file_close(&file);
-    bool is_placed = locate_in_program(image, landmarks, &module, entry, error);
+    struct elf_linkage linkage = {0};
+    if (!read_program(&scratch, &module, &linkage, error))
+        return false;
+    bool is_placed = locate_in_program(image, landmarks, &module, linkage.entry, error);
     struct mappings mappings = mappings_read(&scratch, process);
-    const struct mapping *program = mappings_find(mappings, module.bias + entry);
+    const struct mapping *program = mappings_find(mappings, module.bias + linkage.entry);
     const char *last = "";
     image->started = true;
     image->stack_mark = auxiliary_value(process, AT_RANDOM);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/text.h"
+#include "pfcount/source/valgrind/lines.h"
 
 enum {
     MAX_MESSAGE = 200
@@ -37,8 +37,9 @@ static const char *complaint_in(char *line)
     return text_begins(complaint, "at 0x") || text_begins(complaint, "by 0x") ? "" : complaint;
 }
 
-static void take_line(struct valgrind_log *log, struct arena *arena, char *line)
+static void take_line(void *context, char *line)
 {
+    struct valgrind_log *log = context;
     for (size_t i = 0; i < COUNT_OF(failures) && !log->failure; i++)
         if (strstr(line, failures[i].words))
             log->failure = failures[i].failure;
@@ -49,20 +50,13 @@ static void take_line(struct valgrind_log *log, struct arena *arena, char *line)
     log->saw_threads |= strstr(line, "do_setmask: tid = ") && !strstr(line, "tid = 1 ");
     const char *complaint = complaint_in(line);
     if (!log->message && *complaint)
-        log->message = arena_strndup(arena, complaint, MAX_MESSAGE);
+        log->message = arena_strndup(log->arena, complaint, MAX_MESSAGE);
 }
 
-void log_read(struct valgrind_log *log, struct arena *arena, const char *path)
+void log_read(struct valgrind_log *log, const char *path)
 {
-    struct arena scratch = {0};
-    struct line_reader reader;
     struct error unused;
-    size_t length = 0;
-    bool is_open = line_reader_open(&reader, &scratch, path, &unused);
-    for (char *line; is_open && (line = line_reader_next(&reader, &length, &unused));)
-        take_line(log, arena, line);
-    line_reader_close(&reader);
-    arena_release(&scratch);
+    lines_read(path, take_line, log, &unused);
 }
 
 void note_unknown_instruction(struct notes *notes)

@@ -5,7 +5,9 @@
 
 #include "base/notes.h"
 
+/* Set `arena` and leave the rest 0. */
 struct valgrind_log {
+    struct arena *arena;
     const char *message; /* The first thing that Valgrind complained of, or NULL. */
     const char *failure; /* Why a process ended that would natively have gone on; or NULL. */
     /* Threads, and a fault that is handled, show only with --trace-signals. */
@@ -14,7 +16,7 @@ struct valgrind_log {
 
 #define UNKNOWN_INSTRUCTION_REASON "Valgrind lacks an instruction, such as those of AVX-512"
 
-void log_read(struct valgrind_log *log, struct arena *arena, const char *path);
+void log_read(struct valgrind_log *log, const char *path);
 void log_explain(const struct valgrind_log *log, struct notes *notes);
 
 void note_unknown_instruction(struct notes *notes);

@@ -205,8 +205,8 @@ bool tool_run(struct source *source, const struct command *command, struct bill 
     if (has_run && simulation->phases)
         phases_serve(simulation->phases, true);
     if (has_run) {
-        struct valgrind_log log = {0};
-        log_read(&log, bill->arena, arena_printf(bill->arena, "/proc/self/fd/%d", run.log));
+        struct valgrind_log log = {.arena = bill->arena};
+        log_read(&log, arena_printf(bill->arena, "/proc/self/fd/%d", run.log));
         log_explain(&log, source->notes);
         bill->flaw = log.failure;
         has_run = audit_board(&run.desk, &run.book, outcome, bill, error);

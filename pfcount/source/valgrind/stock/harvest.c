@@ -65,8 +65,12 @@ static const char *make_folder(struct arena *arena, struct error *error)
 bool harvest_start(struct harvest *harvest, struct arena *arena, const struct setup *setup,
                    struct notes *notes, struct error *error)
 {
-    *harvest = (struct harvest){
-        .arena = arena, .setup = setup, .notes = notes, .watch = -1, .programs.arena = arena};
+    *harvest = (struct harvest){.arena = arena,
+                                .setup = setup,
+                                .notes = notes,
+                                .watch = -1,
+                                .log.arena = arena,
+                                .programs.arena = arena};
     harvest->folder = make_folder(arena, error);
     if (!harvest->folder || !setup->by_callgrind)
         return harvest->folder != NULL;
@@ -174,7 +178,7 @@ static size_t take_last_files(struct harvest *harvest, DIR *folder, pid_t comman
         enum file_kind kind = classify(entry->d_name, &pid);
         harvest->processes += kind == FILE_LOG;
         if (kind == FILE_LOG)
-            log_read(&harvest->log, harvest->arena, path);
+            log_read(&harvest->log, path);
         else if (kind == FILE_LAST_PROFILE && (harvest->setup->by_callgrind || pid == command))
             ended += add_profile(harvest, path, &trigger);
         arena_release(&scratch);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/text.h"
+#include "pfcount/source/valgrind/lines.h"
 
 /* posix_spawn goes through clone. */
 const struct wrapper profile_wrappers[] = {
@@ -115,18 +115,16 @@ void profile_take_line(struct profile *profile, char *line)
         profile->complete = take_totals(profile, rest);
 }
 
+static void take_line(void *profile, char *line)
+{
+    profile_take_line(profile, line);
+}
+
 bool profile_read(struct profile *profile, const char *path, struct notes *notes)
 {
-    struct arena scratch = {0};
-    struct line_reader reader;
     struct error error;
-    size_t length = 0;
-    bool is_open = line_reader_open(&reader, &scratch, path, &error);
-    for (char *line; is_open && (line = line_reader_next(&reader, &length, &error));)
-        profile_take_line(profile, line);
-    if (!is_open || reader.failed)
-        notes_add(notes, "%s", error.cause);
-    line_reader_close(&reader);
-    arena_release(&scratch);
-    return profile->complete && !reader.failed;
+    if (lines_read(path, take_line, profile, &error))
+        return profile->complete;
+    notes_add(notes, "%s", error.cause);
+    return false;
 }
