@@ -144,12 +144,13 @@ void landmarks_begin_run(struct landmarks *landmarks, size_t function_set, const
             landmark->query.typed && !landmark->event &&
             (i < landmarks->first_function || landmark->function_set == function_set);
     }
-    for (const struct plan_group *group = plan->groups; group < plan->groups + plan->group_count;
-         group++)
-        for (size_t i = 0; group_is_in_run(group, run) && i < group->members.count; i++)
-            if (group->members.items[i]->symbol)
-                landmarks->items[landmarks_index_of(landmarks, group->members.items[i])]
+    for (size_t i = 0; i < plan->group_count; i++) {
+        const struct plan_group *group = &plan->groups[i];
+        for (size_t j = 0; group_is_in_run(group, run) && j < group->members.count; j++)
+            if (group->members.items[j]->symbol)
+                landmarks->items[landmarks_index_of(landmarks, group->members.items[j])]
                     .is_watched = true;
+    }
 }
 
 size_t landmarks_index_of(const struct landmarks *landmarks, const struct event *event)
