@@ -167,8 +167,7 @@ struct board_slate {
     uint32_t question;
     uint32_t answer; /* A futex. */
     char path[BOARD_PATH_SIZE];
-    /* With by_function, the counts are here instead: a row for each. Row 0 is for code in no file.
-     */
+    /* With by_function, the counts are here instead: a row for each. Row 0 is code in no file. */
     _Alignas(4096) uint64_t functions[];
 };
 
@@ -181,8 +180,7 @@ static inline uint64_t board_slate_offset(uint64_t slate_size, uint32_t process)
 #define BOARD_OPTION "--board-fd="
 #define DESK_OPTION "--desk-fd="
 #define LOG_OPTION "--log-fd="
-/* The task that goes on after an exec, or 0 with none; and what the program is to see as argv[0].
- */
+/* The task that goes on after an exec, or 0; and what the program is to see as argv[0]. */
 #define RESUME_OPTION "--resume="
 #define ARGV0_OPTION "--argv0="
 #define STACK_OPTION "--main-stacksize="

@@ -14,8 +14,7 @@ HChar *__wrap_vgPlain_getenv(const HChar *name)
     return VG_STREQ(name, "VALGRIND_LAUNCHER") ? self : __real_vgPlain_getenv(name);
 }
 
-/* The core keeps its /proc/self/cmdline in such a file, and would need a TMPDIR in every process.
- */
+/* The core keeps /proc/self/cmdline in such a file, and would need a TMPDIR in each process. */
 Int __wrap_vgPlain_mkstemp(const HChar *part_of_name, HChar *name)
 {
     name[0] = '\0';

@@ -1,6 +1,5 @@
 #include "pfcount/source/source.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 #include "base/text.h"

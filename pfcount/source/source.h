@@ -50,9 +50,8 @@ struct source {
     struct notes *notes;
     struct source_listener listener;
     const struct cpu_model *model; /* The job's, unless `open` implies another. May be NULL. */
-    struct metrics
-        metrics; /* The job's, until source_choose_depth makes the source its own copy. */
-    struct simulator precedent; /* The baseline's, and whether that has rows by function. */
+    struct metrics metrics;        /* The job's, until source_choose_depth makes a copy. */
+    struct simulator precedent;    /* The baseline's, and whether that has rows by function. */
     bool precedent_has_functions;
 
     /* Set by `open`. */

@@ -252,6 +252,40 @@ bool landmark_explain_miss(const struct landmark *landmark, struct error *error)
                                   error);
 }
 
+static void note_unreached(const struct landmarks *landmarks, size_t index)
+{
+    const char *name = landmarks->items[index].query.typed;
+    if (index >= landmarks->first_function)
+        notes_add(landmarks->notes,
+                  "'%s' was never called; a call that was inlined, or began before the count, "
+                  "cannot be seen",
+                  name);
+    else
+        notes_add(landmarks->notes, "the trigger at '%s' never fired", name);
+}
+
+/* A command that failed has its own status to give, and may not have got as far as the symbol. */
+bool landmarks_settle(struct landmarks *landmarks, const struct outcome *outcome,
+                      struct error *error)
+{
+    for (size_t i = 0; i < landmarks->count; i++) {
+        struct landmark *landmark = &landmarks->items[i];
+        if (landmark->found && !landmark->reached && !landmark->event)
+            note_unreached(landmarks, i);
+        if (landmark->found && landmark->problem) {
+            landmark->flaw = "a file was passed over";
+            notes_add(landmarks->notes, "a file was passed over: %s", landmark->problem);
+        }
+        if (landmark->found || !landmark->is_watched)
+            continue;
+        landmark_explain_miss(landmark, error);
+        if (!landmark->event && outcome->exit_status == 0)
+            return false;
+        notes_add(landmarks->notes, "%s", error_text(landmarks->arena, error));
+    }
+    return true;
+}
+
 void note_escaped_tasks(struct notes *notes, const char *function)
 {
     notes_add(notes,

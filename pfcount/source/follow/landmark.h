@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "libevents/event.h"
+#include "pfcount/measure/outcome.h"
 #include "pfcount/plan/plan.h"
 #include "pfcount/symbols/symbols.h"
 
@@ -73,6 +74,10 @@ void note_escaped_tasks(struct notes *notes, const char *function);
 
 /* Why the run found no usable symbol. Returns false. */
 bool landmark_explain_miss(const struct landmark *landmark, struct error *error);
+
+/* After a run: notes the landmarks that it missed, and fails if a trigger was in no file at all. */
+bool landmarks_settle(struct landmarks *landmarks, const struct outcome *outcome,
+                      struct error *error);
 
 /* glibc's loader has private copies of functions such as strlen, which nobody means. */
 bool landmark_is_private_to_loader(const struct landmark *landmark, const char *path);

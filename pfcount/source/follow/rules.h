@@ -24,10 +24,6 @@ void rules_open(struct window_rules *rules);
 /* The account for a window of a task that is counted for the first time. */
 struct account *rules_account(const struct window_rules *rules, size_t landmark);
 
-/* After a run: notes the landmarks that it missed, and fails if a trigger was in no file at all. */
+/* As landmarks_settle, once each function that was never called has an account. */
 bool rules_settle(const struct window_rules *rules, const struct outcome *outcome,
                   struct error *error);
-
-/* That, for the landmarks of a count that has no windows. */
-bool landmarks_settle(struct landmarks *landmarks, const struct outcome *outcome,
-                      struct error *error);

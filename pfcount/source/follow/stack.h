@@ -1,5 +1,4 @@
-/* Tells a thread's own stack from a coroutine's, on which a call may be parked and taken up again.
- */
+/* Tells a thread's own stack from a coroutine's, on which a call may be parked and resumed. */
 #pragma once
 
 #include <stdbool.h>

@@ -7,14 +7,13 @@
 
 #include <signal.h>
 
-#include "libevents/event.h"
+#include "base/error.h"
 #include "pfcount/perf/ring.h"
 #include "pfcount/source/follow/machine.h"
 
 #define TRAP_SLOT_REMEDY                                                                           \
     "count fewer functions or mem: events, or use --split runs; with --function or a trigger, "    \
-    "each trap takes "                                                                             \
-    "a slot too"
+    "each trap takes a slot too"
 
 /* A zeroed trap is closed. */
 struct trap {

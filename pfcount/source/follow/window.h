@@ -1,5 +1,4 @@
-/* Decides when a task is inside one function or stretch, and keeps its traps where that will
- * change. */
+/* Decides when a task is inside one function or stretch, and keeps traps where that changes. */
 #pragma once
 
 #include "pfcount/source/follow/escort.h"

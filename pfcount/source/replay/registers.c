@@ -62,8 +62,7 @@ static bool take_value(const struct registers *registers, struct log_counter *co
     return true;
 }
 
-/* Only a guess, on which no total depends: with a short period a counter is always near the mark.
- */
+/* A guess, on which no total depends: with a short period a counter is always near the mark. */
 static void classify_interrupt(struct registers *registers)
 {
     uint64_t mark = UINT64_C(1) << (registers->bits - 1);

@@ -167,8 +167,7 @@ static struct reading *add_total(const struct replay *replay, size_t measure, st
     return reading;
 }
 
-/* An interval cannot be negative, so what a rollback takes from an earlier one waits for the next.
- */
+/* No interval is negative, so what a rollback takes from an earlier one waits for the next. */
 static void end_interval(struct replay *replay)
 {
     const struct source *source = replay->source;

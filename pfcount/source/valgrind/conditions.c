@@ -8,8 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Valgrind's own descriptors lie just under the limit, and each fork copies the table up to them.
- */
+/* Valgrind's descriptors lie just under the limit, and each fork copies the table up to them. */
 enum {
     ROOMY_FILE_LIMIT = 1 << 16,
     MOST_FILE_LIMIT = 1 << 20,

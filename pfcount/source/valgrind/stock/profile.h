@@ -1,10 +1,10 @@
 /* The profiles that cachegrind and callgrind write. */
 #pragma once
 
-#include "base/notes.h"
+#include <stdbool.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/notes.h"
 #include "base/strings.h"
 #include "simulator/board.h"
 

@@ -1,10 +1,10 @@
 /* Chooses the cheapest way to run Valgrind that gives the costs wanted. */
 #pragma once
 
+#include "base/error.h"
 #include "pfcount/source/valgrind/stock/profile.h"
 
-/* Each process writes these, with its pid added; callgrind adds .N for all profiles but the last.
- */
+/* Each process writes these, with its pid added; callgrind adds .N to all but its last profile. */
 #define LOG_PREFIX "log."
 #define PROFILE_PREFIX "profile."
 
