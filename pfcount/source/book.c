@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 
 enum {
     PATH_LENGTH = sizeof "/proc/4194304/fd/1048576" - 1
@@ -54,7 +53,7 @@ char **book_environment(const struct book *book, struct arena *arena, char *cons
 {
     struct strings variables = {0};
     for (; *environment; environment++)
-        if (!text_begins(*environment, PFCOUNT_VARIABLE "="))
+        if (strncmp(*environment, PFCOUNT_VARIABLE "=", sizeof PFCOUNT_VARIABLE) != 0)
             strings_add(arena, &variables, *environment);
     const char *path = arena_printf(arena, "/proc/%d/fd/%d", getpid(), book->fd);
     strings_printf(arena, &variables, PFCOUNT_VARIABLE "=%.*s%s",

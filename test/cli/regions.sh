@@ -156,6 +156,7 @@ test_a_program_without_markers_has_no_value() {
 
 test_only_regions_adds_to_the_environment_and_descriptors() {
     need_traps
+    export pfcount_regions_1=another
     local show='env | grep -v ^_= | sort; ls /proc/self/fd; marked nested'
     sh -c "$show" >alone
     mkfifo ctl
@@ -164,6 +165,7 @@ test_only_regions_adds_to_the_environment_and_descriptors() {
     run 0 pfcount -o counts --regions -e faults -c "$show"
     expect_equal "$(diff alone out | grep -c '^>')" 2
     expect_match out '^PFCOUNT_REGIONS_1=/'
+    expect_match out '^pfcount_regions_1=another'
 }
 
 test_outside_pfcount_they_make_no_system_call() {
