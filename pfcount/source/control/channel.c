@@ -29,11 +29,13 @@ static const struct {
 static bool open_fifo(const char *path, int *fd, struct error *error)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISFIFO(status.st_mode))
+    bool exists = stat(path, &status) == 0;
+    bool is_fifo = exists && S_ISFIFO(status.st_mode);
+    if (exists && !is_fifo)
         error_set(error, "%s is not a FIFO", path);
     else if ((*fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
         error_set(error, "cannot open %s: %s", path, strerror(errno));
-    return *fd >= 0 || error_remedy(error, "make it first, with mkfifo");
+    return *fd >= 0 || (!is_fifo && error_remedy(error, "make it first, with mkfifo"));
 }
 
 static bool take_descriptor(const char *typed, int useless_mode, int *fd, struct error *error)
@@ -101,6 +103,16 @@ static bool is_ready(int fd, short events)
     return poll(&(struct pollfd){fd, events, 0}, 1, 0) == 1;
 }
 
+/* The end of the acknowledgements frees a sender that waits for one. */
+static bool give_up(struct channel *channel, const char *step)
+{
+    channel->failed_step = step;
+    channel->failure = errno;
+    channel->commands.fd = channel->ack_fd = -1;
+    file_close(&channel->own_fds[ACKS]);
+    return false;
+}
+
 bool channel_fill(struct channel *channel)
 {
     if (!is_ready(channel->commands.fd, POLLIN))
@@ -114,8 +126,8 @@ bool channel_fill(struct channel *channel)
     }
     ssize_t got =
         read(channel->commands.fd, channel->text + channel->end, CHANNEL_BYTES - channel->end);
-    if (got < 0 && errno == EAGAIN)
-        return false;
+    if (got < 0 && errno != ECONNRESET)
+        return errno != EAGAIN && give_up(channel, "read a command");
     if (got <= 0) {
         channel->commands.fd = -1;
         channel->text[channel->end] = '\n';
@@ -165,8 +177,12 @@ bool channel_next(struct channel *channel, struct directive *directive)
 void channel_acknowledge(struct channel *channel)
 {
     static const char ack[] = "ack\n";
-    if (is_ready(channel->ack_fd, POLLOUT) && write(channel->ack_fd, ack, sizeof ack) > 0)
+    if (!is_ready(channel->ack_fd, POLLOUT))
+        return;
+    if (write(channel->ack_fd, ack, sizeof ack) > 0)
         channel->ack_bytes += sizeof ack;
+    else if (errno != EAGAIN && errno != EPIPE && errno != ECONNRESET)
+        give_up(channel, "acknowledge a command");
 }
 
 bool channel_is_unheard(const struct channel *channel)

@@ -29,6 +29,8 @@ struct channel {
     int ack_fd;             /* Or -1. */
     int own_fds[2];         /* Those that pfcount opened, or -1. */
     uint64_t ack_bytes;
+    const char *failed_step; /* What could not be done, or NULL. Nothing is obeyed after it. */
+    int failure;
     bool is_overlong; /* The line in hand is, and is being passed over. */
     size_t start, end;
     char text[CHANNEL_BYTES + 1];

@@ -1,5 +1,7 @@
 #include "pfcount/source/control/phases.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 
 enum {
@@ -178,6 +180,11 @@ void phases_serve(struct phases *phases, bool all)
             phases->is_unheard = channel_is_unheard(channel);
             channel_acknowledge(channel);
         }
+    }
+    if (channel->failed_step) {
+        notes_add(phases->source->notes, "--control: cannot %s: %s", channel->failed_step,
+                  strerror(channel->failure));
+        phases->flaw = "commands were lost";
     }
 }
 

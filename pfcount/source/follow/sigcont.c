@@ -2,8 +2,6 @@
 
 #include <signal.h>
 #include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/host_file.h"
 
@@ -13,20 +11,14 @@ struct signal_state {
     uint64_t pending, blocked, caught;
 };
 
-static uint64_t mask_after(const char *status, const char *label)
-{
-    const char *field = status ? strstr(status, label) : NULL;
-    return field ? strtoull(field + strlen(label), NULL, 16) : 0;
-}
-
 static struct signal_state read_state(pid_t process)
 {
     struct arena scratch = {0};
     const char *status = process_read(&scratch, "/proc/%d/status", process);
     struct signal_state state = {
-        .pending = mask_after(status, "\nSigPnd:") | mask_after(status, "\nShdPnd:"),
-        .blocked = mask_after(status, "\nSigBlk:"),
-        .caught = mask_after(status, "\nSigCgt:"),
+        .pending = status_field(status, "\nSigPnd:", 16) | status_field(status, "\nShdPnd:", 16),
+        .blocked = status_field(status, "\nSigBlk:", 16),
+        .caught = status_field(status, "\nSigCgt:", 16),
     };
     arena_release(&scratch);
     return state;
