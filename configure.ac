@@ -24,7 +24,7 @@ AC_DEFUN([PFCOUNT_LIBRARY],
   [AC_CHECK_LIB([$1], [$2], [], [AC_MSG_ERROR([lib$1 is missing; on Debian, install $3])])])
 AC_SEARCH_LIBS([lgamma], [m])
 PFCOUNT_LIBRARY([z], [inflate], [zlib1g-dev])
-PFCOUNT_LIBRARY([elf], [elf_begin], [libelf-dev])
+PFCOUNT_LIBRARY([elf], [elf_version], [libelf-dev])
 PFCOUNT_LIBRARY([csv], [csv_parse], [libcsv-dev])
 PFCOUNT_LIBRARY([jansson], [json_loadb], [libjansson-dev])
 PFCOUNT_LIBRARY([pfm], [pfm_initialize], [libpfm4-dev])
@@ -44,13 +44,17 @@ AS_IF([test "$enable_static_link" != no],
   [AC_MSG_CHECKING([whether the libraries can be linked statically])
    saved_LDFLAGS=$LDFLAGS saved_LIBS=$LIBS
    LDFLAGS="$LDFLAGS -static"
-   dnl A later libelf needs libzstd, and 0.192's archive lacks two functions that libdw's has.
-   for more in "" -ldw; do
-     LIBS="$saved_LIBS $($PKG_CONFIG --static --libs libelf 2>/dev/null) $more"
-     AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <libelf.h>],
-         [return elf_compress(elf_getscn(elf_begin(0, ELF_C_READ, 0), 1), 0, 0) + elf_end(0);])],
-       [enable_static_link=yes; break], [enable_static_link=no LIBS=$saved_LIBS])
-   done
+   dnl A later libelf needs libzstd, but only where sections are decompressed.
+   LIBS="$LIBS $($PKG_CONFIG --static --libs libelf 2>/dev/null)"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+       #include <libelf.h>
+       __attribute__((weak)) void eu_search_tree_init(void) {}
+       __attribute__((weak)) void eu_search_tree_fini(void) {}]],
+       [return elf_compress(elf_getscn(elf_begin(0, ELF_C_READ, 0), 1), 0, 0) + elf_end(0);])],
+     [enable_static_link=yes], [enable_static_link=no LIBS=$saved_LIBS])
+   AS_IF([test $enable_static_link = yes],
+     [AC_LINK_IFELSE([AC_LANG_CALL([], [elf_end])], [],
+       [AC_DEFINE([LIBELF_LACKS_TREES], [1], [Whether libelf.a is that of elfutils 0.192.])])])
    LDFLAGS=$saved_LDFLAGS
    AC_MSG_RESULT([$enable_static_link])])
 AS_IF([test "$enable_static_link" = yes],

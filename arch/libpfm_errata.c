@@ -25,6 +25,7 @@ static const struct erratum {
     {"spr", "UOPS_RETIRED:MS", 0x8c2, 0x4c2, .config1 = 0x8},
     {"spr", "CPU_CLK_UNHALTED:THREAD", 0x200, .right = 0x3c},
     {"spr", "INST_RETIRED:ANY", 0x1c0, .right = 0xc0},
+    {"spr", "INST_RETIRED:ANY", 0x100, .right = 0xc0},
     {"icl", "TOPDOWN:BACKEND_BOUND_SLOTS", 0x200, .right = 0x2a4},
     {"icx", "TOPDOWN:BACKEND_BOUND_SLOTS", 0x200, .right = 0x2a4},
     {"icl", "MEM_LOAD_MISC_RETIRED:UC", 0x4c4, .right = 0x4d4},

@@ -1,5 +1,6 @@
 /* Hands a name to the provider that it belongs to, cheapest first. */
 #include "libevents/event.h"
+#include "libevents/generic_cache.h"
 
 #include <string.h>
 
@@ -114,7 +115,7 @@ static enum resolution resolve(struct query query)
         query.name = numeric_spell_out(&query);
     if (!query.name)
         return RESOLVE_INVALID;
-    if (generic_by_name(query.name, &generic))
+    if (generic_by_name(cache_event_respell(query.arena, query.name), &generic))
         return resolve_generic(&query, &generic);
     if (raw_claims(query.name))
         return resolve_raw(&query);

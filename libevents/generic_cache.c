@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/strings.h"
 #include "base/text.h"
 
 enum {
@@ -89,6 +90,23 @@ bool cache_event_parse(const char *name, uint64_t *config)
         take_word(&name, operation_words, OPERATIONS, &operation);
     *config = config_of(cache, operation, result);
     return !*name;
+}
+
+const char *cache_event_respell(struct arena *arena, const char *name)
+{
+    static const char prefix[] = "PERF_COUNT_HW_CACHE_";
+    const char *rest = name + (text_begins(name, "perf::") ? strlen("perf::") : 0);
+    uint64_t config = 0;
+    if (text_begins(rest, prefix)) {
+        struct strings words = strings_split(arena, rest + strlen(prefix), ":.");
+        if (words.count > 0 && text_same(words.items[0], "LL"))
+            words.items[0] = "LLC";
+        if (words.count == 1)
+            strings_add(arena, &words, "read");
+        rest = strings_join(arena, words, "-");
+    }
+    return rest != name && cache_event_parse(rest, &config) && cache_event_name(config) ? rest
+                                                                                        : name;
 }
 
 const char *cache_event_name(uint64_t config)

@@ -14,6 +14,8 @@ enum {
 uint64_t cache_event_config(size_t number);
 
 bool cache_event_parse(const char *name, uint64_t *config);
+/* perf's spelling for libpfm4's, which a later libpfm4 lacks where there is no PMU; or `name`. */
+const char *cache_event_respell(struct arena *arena, const char *name);
 
 /* perf's main name, or NULL for a combination that makes no sense. */
 const char *cache_event_name(uint64_t config);

@@ -15,6 +15,26 @@ enum {
     MAX_BUILD_ID_BYTES = 64,
 };
 
+#ifdef LIBELF_LACKS_TREES
+/*
+ * The archive of elfutils 0.192 calls these and has neither. Its one tree starts zeroed, and only
+ * elf_getdata_rawchunk, which would not link, puts anything in it.
+ */
+void eu_search_tree_init(void *tree);
+void eu_search_tree_fini(void *tree, void (*free_node)(void *));
+
+void eu_search_tree_init(void *tree)
+{
+    (void)tree;
+}
+
+void eu_search_tree_fini(void *tree, void (*free_node)(void *))
+{
+    (void)tree;
+    (void)free_node;
+}
+#endif
+
 static Elf *map_elf(const char *path, int *open_errno)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -85,6 +85,7 @@ test_the_descriptor_limit_is_raised_for_pfcount_alone() {
 }
 
 test_a_path_that_matches_nothing_is_refused() {
+    need_system_wide
     run 125 pfcount -e faults -G no/such/cgroup touch ran
     expect_match err "no cgroup"
     run 125 pfcount -e faults -G / -p $$ touch ran

@@ -69,7 +69,7 @@ test_fish() {
 in_zsh() {
     # shellcheck disable=SC2016
     HOME=$PWD TERM=vt100 zsh -fc 'zmodload zsh/zpty; zpty shell zsh -fi
-        zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -uD
+        zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -u -D
             show() { print -r -- \$BUFFER >line; exit }; zle -N show; bindkey ^G show; echo re\"\"ady"
         zpty -r shell seen "*ready*"
         zpty -wn shell "$2"$'"'\\t\\a'"'

@@ -127,9 +127,9 @@ test_the_control_pipes() {
     stops open=ack "--control: cannot open ack: $NO_FILES" "${count[@]}" true
     expect_no_match err mkfifo
     for fault in "read:1 read a command: $BAD_IO" "write:1 acknowledge a command: $NO_SPACE"; do
-        with "${fault%% *}" 0 "${count[@]}" --format json \
-            -c 'exec 3<ack; echo ping >ctl; head -c5 <&3; hits forks 0 7'
-        expect_json '.results[0] | .value == 7 and .quality == "partial"'
+        with "${fault%% *}" 0 "${count[@]}" \
+            -c 'exec 3<ack; echo ping >ctl; head -c5 <&3 >answer; hits forks 0 7'
+        expect_match out '^7 mem:.* # partial.*commands were lost'
         expect_match err "^pfcount: --control: cannot ${fault#* }"
     done
 }

@@ -18,8 +18,11 @@ test_peak_memory_is_the_commands_whatever_pfcount_holds() {
 
 test_peak_memory_does_not_grow_with_the_runs() {
     need_plain_build "the sanitizers make every child large before its exec"
-    run 0 pfcount --format json -r 1500 -e "max-rss$(printf ',user_time%.0s' {1..200})" true
-    expect_json '.results[0].max < 3e6'
+    local events
+    events=max-rss$(printf ',user_time%.0s' {1..200})
+    pfcount --format json -r 3 -e "$events" -o few true
+    run 0 pfcount --format json -r 1500 -e "$events" true
+    expect_json ".results[0].max < $(jq '.results[0].max' few) + 5e5"
 }
 
 test_followed_threads_do_not_multiply_the_cpu_time() {

@@ -209,7 +209,6 @@ test_four_mpi_ranks_merge_to_the_exact_sum() {
     need_breakpoints
     # shellcheck disable=SC2016 # Each rank expands it.
     run 0 env TMPDIR="$PWD" mpirun --allow-run-as-root --oversubscribe -H localhost -np 4 \
-        --mca plm isolated --mca btl self,vader --mca oob_tcp_if_include lo \
         pfcount --format json -o 'out.%r.json' -e "$(calls_of hit1)" \
         -c 'hits forks 0 $((1000 * OMPI_COMM_WORLD_RANK + 1000))'
     run 0 pfcount --format json --report out.*.json
