@@ -50,6 +50,7 @@ test_the_command_and_its_arguments() {
     expect_equal "$(completions 'pfcount ls --us-')" ''
 }
 
+# shellcheck disable=SC2016 # Fish expands these.
 in_fish() {
     HOME=$PWD fish -c 'source $argv[1]; complete -C $argv[2]' "$SOURCE_DIR/completion/pfcount.fish" \
         "$1" | cut -f1 | sort | xargs
