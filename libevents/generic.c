@@ -1,5 +1,6 @@
 #include "libevents/generic.h"
 
+#include <ctype.h>
 #include <linux/perf_event.h>
 
 #include "libevents/devices.h"
@@ -75,12 +76,21 @@ bool generic_by_config(uint32_t type, uint64_t config, struct generic_event *eve
     return type == PERF_TYPE_HW_CACHE && event->name;
 }
 
+/* Every name in every formula comes here, and most differ in the first letter. */
+static bool is_called(const char *own, const char *name, int initial)
+{
+    return own && *own == initial && text_same(own, name);
+}
+
 bool generic_by_name(const char *name, struct generic_event *event)
 {
+    int initial = tolower((unsigned char)*name);
     for (size_t i = 0; i < COUNT_OF(generic_events); i++) {
-        *event = generic_events[i];
-        if (text_same(event->name, name) || (event->alias && text_same(event->alias, name)))
+        if (is_called(generic_events[i].name, name, initial) ||
+            is_called(generic_events[i].alias, name, initial)) {
+            *event = generic_events[i];
             return true;
+        }
     }
     uint64_t config = 0;
     return cache_event_parse(name, &config) && generic_by_config(PERF_TYPE_HW_CACHE, config, event);

@@ -128,7 +128,7 @@ const struct measure *measures_labelled(const struct measures *measures, const c
     return find_event(measures, name, is_spelt);
 }
 
-static const struct measure *input_named(const struct measures *measures, const char *name)
+const struct measure *measures_input(const struct measures *measures, const char *name)
 {
     const struct measure *labelled = measures_labelled(measures, name);
     return labelled ? labelled : find_event(measures, name, is_meant);
@@ -137,7 +137,7 @@ static const struct measure *input_named(const struct measures *measures, const 
 bool measures_supply(const struct measures *measures, const struct metric *metric)
 {
     for (size_t i = 0; i < metric->inputs.count; i++)
-        if (!input_named(measures, metric->inputs.items[i]))
+        if (!measures_input(measures, metric->inputs.items[i]))
             return false;
     return true;
 }
@@ -150,7 +150,7 @@ const char *measure_bind(struct arena *arena, const struct measures *measures,
     measure->inputs = ARENA_NEW(arena, size_t, metric->inputs.count);
     measure->steadiness = STEADY_ALWAYS;
     for (size_t i = 0; i < metric->inputs.count; i++) {
-        const struct measure *input = input_named(measures, metric->inputs.items[i]);
+        const struct measure *input = measures_input(measures, metric->inputs.items[i]);
         measure->inputs[i] = input ? input->index : NO_MEASURE;
         measure->steadiness = MIN(measure->steadiness, input ? input->steadiness : STEADY_NOT);
         if (!input && !lacking)

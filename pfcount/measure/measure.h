@@ -94,6 +94,8 @@ bool measure_answers_to(const struct measure *measure, const struct spelling *na
 
 /* The event that bears the name, in any spelling; or NULL. */
 const struct measure *measures_labelled(const struct measures *measures, const char *name);
+/* The event that a formula means by this name, or NULL. */
+const struct measure *measures_input(const struct measures *measures, const char *name);
 
 /* Its inputs are not bound yet. */
 struct measure measure_of_metric(struct arena *arena, const struct metric *metric);

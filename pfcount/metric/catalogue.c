@@ -36,19 +36,43 @@ static bool add_built_in(struct arena *arena, const char *text, struct metrics *
     return true;
 }
 
-struct metrics metrics_default(struct arena *arena)
+static bool has_inputs(const struct metric *metric, input_test *is_counted, const void *context)
+{
+    struct arena scratch = {0};
+    struct error unused;
+    const struct formula *formula = formula_parse(&scratch, metric->formula, &unused);
+    bool has_all = formula != NULL;
+    for (size_t i = 0; has_all && i < formula->name_count; i++)
+        has_all = is_counted(context, formula->names[i].text);
+    arena_release(&scratch);
+    return has_all;
+}
+
+/* Defining the others too would take a twentieth of a plain count's start-up. */
+struct metrics metrics_default(struct arena *arena, input_test *is_counted, const void *context)
 {
     struct metrics metrics = {0};
     struct error unused;
-    add_built_in(arena, default_text, &metrics, &unused);
+    size_t kept = 0;
+    metric_file_parse(arena, NULL, arena_strdup(arena, default_text), strlen(default_text),
+                      &metrics, &unused);
+    for (size_t i = 0; i < metrics.count; i++) {
+        if (!has_inputs(&metrics.items[i], is_counted, context))
+            continue;
+        struct metric *metric = &metrics.items[kept++];
+        *metric = metrics.items[i];
+        metric_define(arena, metric->name, metric->formula, metric, &unused);
+    }
+    metrics.count = kept;
     return metrics;
 }
 
 static bool read_definitions(struct arena *arena, struct strings files, struct metrics *metrics,
                              struct error *error)
 {
-    *metrics = metrics_default(arena);
-    if (!add_built_in(arena, other_text, metrics, error))
+    *metrics = (struct metrics){0};
+    if (!add_built_in(arena, default_text, metrics, error) ||
+        !add_built_in(arena, other_text, metrics, error))
         return false;
     for (size_t i = 0; i < files.count; i++) {
         const char *path = files.items[i];

@@ -13,5 +13,7 @@ bool metrics_requested(struct arena *arena, const struct metric_setting *setting
                        struct strings lists, struct strings files, struct metrics *metrics,
                        struct error *error);
 
-/* The built-in metrics that join the default output when their inputs are there. */
-struct metrics metrics_default(struct arena *arena);
+typedef bool input_test(const void *context, const char *event);
+
+/* The built-in metrics that join the default output, since their inputs are counted. */
+struct metrics metrics_default(struct arena *arena, input_test *is_counted, const void *context);

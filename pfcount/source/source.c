@@ -127,11 +127,17 @@ void source_choose_depth(struct source *source, depth_judge *suffices, void *con
     source->metrics = kept;
 }
 
+static bool is_measured(const void *measures, const char *event)
+{
+    return measures_input(measures, event) != NULL;
+}
+
 void source_add_metrics(struct source *source)
 {
     const struct selection *selection = &source->job->selection;
-    struct metrics metrics =
-        selection_is_default(selection) ? metrics_default(source->arena) : source->metrics;
+    struct metrics metrics = selection_is_default(selection)
+                                 ? metrics_default(source->arena, is_measured, &source->measures)
+                                 : source->metrics;
     for (size_t i = 0; i < metrics.count; i++)
         if (measures_supply(&source->measures, &metrics.items[i]))
             measures_add(source->arena, &source->measures,

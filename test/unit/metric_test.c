@@ -195,7 +195,21 @@ UNIT_TEST(every_built_in_metric_explains_itself)
                             (struct strings){0}, &known, &error));
     for (size_t i = 0; i < known.count; i++)
         ck_assert_ptr_nonnull(known.items[i].description);
-    ck_assert_uint_eq(metrics_default(arena).count, 6);
+}
+
+static bool is_listed(const void *list, const char *event)
+{
+    return !list || strstr(list, event);
+}
+
+UNIT_TEST(a_default_metric_needs_all_its_inputs)
+{
+    ck_assert_uint_eq(metrics_default(arena, is_listed, NULL).count, 6);
+    ck_assert_uint_eq(metrics_default(arena, is_listed, "instructions").count, 0);
+    struct metrics metrics = metrics_default(arena, is_listed, "instructions cycles");
+    ck_assert_uint_eq(metrics.count, 1);
+    ck_assert_str_eq(metrics.items[0].name, "ipc");
+    ck_assert_uint_eq(metrics.items[0].inputs.count, 2);
 }
 
 static bool names_match(const char *a, const char *b)
