@@ -1,11 +1,11 @@
 /* Hands a name to the provider that it belongs to, cheapest first. */
 #include "libevents/event.h"
-#include "libevents/generic_cache.h"
 
 #include <string.h>
 
 #include "libevents/breakpoint.h"
 #include "libevents/catalog.h"
+#include "libevents/generic_cache.h"
 #include "libevents/numeric.h"
 #include "libevents/perf_terms.h"
 #include "libevents/raw.h"

@@ -101,8 +101,9 @@ const char *cache_event_respell(struct arena *arena, const char *name)
         struct strings words = strings_split(arena, rest + strlen(prefix), ":.");
         if (words.count > 0 && text_same(words.items[0], "LL"))
             words.items[0] = "LLC";
-        if (words.count == 1)
-            strings_add(arena, &words, "read");
+        /* libpfm4 defaults to misses, and perf to accesses. */
+        if (!strings_find(words, "access") && !strings_find(words, "miss"))
+            strings_add(arena, &words, "miss");
         rest = strings_join(arena, words, "-");
     }
     return rest != name && cache_event_parse(rest, &config) && cache_event_name(config) ? rest

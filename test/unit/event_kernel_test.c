@@ -34,6 +34,15 @@ UNIT_TEST(generic_names_and_aliases_have_the_kernels_codes)
     ck_assert_str_eq(resolved("PERF_COUNT_HW_CACHE_LL:WRITE:MISS").canonical, "LLC-store-misses");
 }
 
+/* The configs are those that libpfm4 4.13 gives. */
+UNIT_TEST(cache_events_in_libpfm4s_spelling_default_to_read_misses)
+{
+    assert_encodes("PERF_COUNT_HW_CACHE_L1D", 3, 0x10000);
+    assert_encodes("perf::PERF_COUNT_HW_CACHE_DTLB:WRITE", 3, 0x10103);
+    assert_encodes("PERF_COUNT_HW_CACHE_BPU:ACCESS", 3, 0x5);
+    assert_encodes("PERF_COUNT_HW_CACHE_LL:ACCESS:WRITE", 3, 0x102);
+}
+
 UNIT_TEST(cache_events_are_spelt_in_each_of_perfs_ways)
 {
     assert_encodes("L1-dcache-load-misses", 3, 0x10000);
