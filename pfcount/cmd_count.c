@@ -49,19 +49,18 @@ static bool prepare(struct counting *counting, struct arena *arena, struct error
 }
 
 /* Prints whatever was counted, even after an error. */
-static int run_and_publish(struct counting *counting)
+static int run_and_publish(struct counting *counting, struct error *error)
 {
     const struct job *job = counting->job;
     struct setting *setting = &counting->setting;
     struct referee *referee = &counting->stage.referee;
-    struct error error;
     struct series series = {job->reconciles ? &setting->live : &setting->main, referee,
                             &counting->progress, 0, 0};
-    bool ran = series_run(&series, &error);
+    bool ran = series_run(&series, error);
     if (job->reconciles && series.status == 0) {
         referee->baseline = setting->live.result;
         series = (struct series){&setting->main, referee, &counting->progress, 0, 0};
-        ran = series_run(&series, &error);
+        ran = series_run(&series, error);
     }
     struct result *result = series.measurement->result;
     if (series.runs_counted > 0 || counting->publisher.has_begun) {
@@ -74,25 +73,24 @@ static int run_and_publish(struct counting *counting)
         publisher_close(&counting->publisher);
     }
     if (!ran)
-        say_error(&error);
+        say_error(error);
     return series.status;
 }
 
-static int count_whole(struct counting *counting, struct arena *arena)
+static int count_whole(struct counting *counting, struct arena *arena, struct error *error)
 {
-    struct error error;
-    int status = prepare(counting, arena, &error) ? run_and_publish(counting) : say_error(&error);
+    int status =
+        prepare(counting, arena, error) ? run_and_publish(counting, error) : say_error(error);
     setting_close(&counting->setting);
     return status;
 }
 
-static int count_parts(struct counting *counting, struct arena *arena)
+static int count_parts(struct counting *counting, struct arena *arena, struct error *error)
 {
     const struct job *job = counting->job;
-    struct error error;
-    struct result *result = parts_check(arena, &counting->stage, job, &error);
-    if (!result || !publisher_open(&counting->publisher, job, result, &error))
-        return say_error(&error);
+    struct result *result = parts_check(arena, &counting->stage, job, error);
+    if (!result || !publisher_open(&counting->publisher, job, result, error))
+        return say_error(error);
     int status = parts_run(&counting->stage, job, result);
     struct conclusion conclusion;
     conclude(&conclusion, job, result, &counting->stage.referee, status);
@@ -115,8 +113,8 @@ int cmd_count(struct arena *arena, const struct job *job)
     struct error error;
     counting->job = job;
     int status = !stage_open(&counting->stage, arena, job, &error) ? say_error(&error)
-                 : job->part_count > 0                             ? count_parts(counting, arena)
-                                                                   : count_whole(counting, arena);
+                 : job->part_count > 0 ? count_parts(counting, arena, &error)
+                                       : count_whole(counting, arena, &error);
     struct launcher *launcher = counting->stage.launcher;
     bool got_sigint = launcher && launcher_interrupted(launcher) == SIGINT;
     stage_close(&counting->stage);
