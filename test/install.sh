@@ -40,12 +40,16 @@ expect_to_work() {
     expect_json '.simulator.tool == "pfcount"'
     PFCOUNT_TABLES=nowhere run 0 "${pfcount[@]}" --pmu amdzen5 -i zen5_only
     printf '#include <pfcount.h>\nint main(void) { PFCOUNT_BEGIN("a"); PFCOUNT_END("a"); }\n' >marked.c
-    PKG_CONFIG_PATH=$1/share/pkgconfig run 0 "${@:2}" pkg-config --cflags --libs \
-        --define-variable=prefix="$1" pfcount
+    PKG_CONFIG_PATH=$1/share/pkgconfig run 0 "${@:2}" pkg-config --cflags --libs pfcount
     # shellcheck disable=SC2046
     run 0 "${@:2}" cc $(cat out) marked.c
     run 0 "${pfcount[@]}" --simulate --regions -e instructions ./a.out
     expect_equal "$(xargs <out)" '0 instructions # a, simulated 1 calls # a, simulated'
+}
+
+# expect_unpacked_to_work ROOT: the same for packages, whose files name /usr.
+expect_unpacked_to_work() {
+    PKG_CONFIG_SYSROOT_DIR=$1 PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 expect_to_work "$1/usr"
 }
 
 expect_install_to_outlive_the_checkout() {
@@ -121,7 +125,7 @@ test_debian_packages() {
     expect_equal "$(files_in pfcount | grep -c 'valgrind\|tables')" 0
     dpkg-deb -f packages/pfcount-valgrind_*.deb Built-Using >out
     expect_match out '^valgrind \(= [0-9]'
-    expect_to_work "$PWD/all/usr"
+    expect_unpacked_to_work "$PWD/all"
     on_a_copy true 2>/dev/null || skip "they work unpacked; to install them needs root and overlayfs"
     rm -rf all
     run 0 on_a_copy dpkg --no-triggers --install packages/pfcount{,-valgrind,-tables}_*.deb
@@ -141,7 +145,7 @@ test_rpm_packages() {
     for package in packages/RPMS/*/*.rpm; do
         rpm2cpio "$package" | cpio --quiet -id
     done
-    expect_to_work "$PWD/usr"
+    expect_unpacked_to_work "$PWD"
 }
 
 test_the_bare_binary() {
@@ -159,7 +163,7 @@ test_the_bare_binary() {
     expect_equal "$(count_of calls)" 1
     cc -nostdlib -static -DN=100000 -o loop "$SOURCE_DIR/test/workloads/loop.S"
     run 0 ./pfcount --simulate -e instructions --format json ./loop
-    expect_json '.simulator.tool == "cachegrind" and .results[0].value == 200004'
+    expect_json '.simulator.tool == "stock" and .results[0].value == 200004'
 }
 
 run_tests "$@"
