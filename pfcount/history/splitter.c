@@ -1,6 +1,7 @@
 #include "pfcount/history/splitter.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -14,14 +15,27 @@ struct nesting {
     bool in_string, is_escaped;
 };
 
-static void keep(struct splitter *splitter, int byte)
+/* False at the end of the stream. */
+static bool read_more(struct splitter *splitter)
 {
-    if (splitter->size == splitter->room)
-        splitter->text = arena_resize(splitter->text, splitter->room *= 2);
-    splitter->text[splitter->size++] = (char)byte;
+    if (splitter->text != splitter->buffer)
+        memmove(splitter->buffer, splitter->text, splitter->held);
+    if (splitter->held == splitter->room)
+        splitter->buffer = arena_resize(splitter->buffer, splitter->room *= 2);
+    splitter->text = splitter->buffer;
+    size_t count =
+        fread(splitter->text + splitter->held, 1, splitter->room - splitter->held, splitter->in);
+    splitter->held += count;
+    return count > 0;
 }
 
-static void nest(struct nesting *nesting, int byte)
+static void drop(struct splitter *splitter, size_t count)
+{
+    splitter->text += count;
+    splitter->held -= count;
+}
+
+static void nest(struct nesting *nesting, char byte)
 {
     if (nesting->is_escaped)
         nesting->is_escaped = false;
@@ -35,55 +49,70 @@ static void nest(struct nesting *nesting, int byte)
         nesting->depth--;
 }
 
-/* The length of the opening of a new result that the text ends with, or 0. None holds one. */
-static size_t opening_length(const struct splitter *splitter)
+/* Gives back the opening of a new result, if the text ends with one. None holds one. */
+static bool give_back_opening(struct splitter *splitter)
 {
     static const char *const openings[] = {"{\n  \"version\"", "{\r\n  \"version\"",
                                            "\n{\"version\""};
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         size_t length = strlen(openings[i]);
         if (splitter->size > length &&
-            memcmp(splitter->text + splitter->size - length, openings[i], length) == 0)
-            return length - (openings[i][0] == '\n');
+            memcmp(splitter->text + splitter->size - length, openings[i], length) == 0) {
+            splitter->size -= length;
+            splitter->lines_read--;
+            return true;
+        }
     }
-    return 0;
+    return false;
 }
 
 /* A crash can leave zeros at the end of a file, and an editor a byte order mark at its start. */
-static bool is_filler(int byte)
+static bool is_filler(char byte)
 {
-    return byte == '\0' || (byte != EOF && strchr(" \t\r\n[],\xef\xbb\xbf", byte));
+    return byte == '\0' || strchr(" \t\r\n[],\xef\xbb\xbf", byte);
 }
 
-/* `*next` is the byte after the filler, or EOF. */
-static bool skip_between(struct splitter *splitter, int *next, struct error *error)
+static bool skip_between(struct splitter *splitter, struct error *error)
 {
     for (size_t skipped = 0; skipped <= MAX_RESULT_FILE_BYTES; skipped++) {
-        *next = getc_unlocked(splitter->in);
-        if (!is_filler(*next))
+        if ((splitter->held == 0 && !read_more(splitter)) || !is_filler(*splitter->text))
             return true;
-        splitter->lines_read += *next == '\n';
+        splitter->lines_read += *splitter->text == '\n';
+        drop(splitter, 1);
     }
     error_set(error, "no result begins within the limit of %d MiB", MAX_RESULT_FILE_BYTES >> 20);
     return error_remedy(error, "check that it is the right file");
 }
 
+/* Takes a byte. With `skips_plain` that is the next sign, or else the last that is held. */
+static char take_byte(struct splitter *splitter, bool skips_plain)
+{
+    static const bool is_sign[UCHAR_MAX + 1] = {
+        ['"'] = true, ['\\'] = true, ['\n'] = true, ['{'] = true,
+        ['}'] = true, ['['] = true,  [']'] = true,
+    };
+    size_t at = splitter->size;
+    while (skips_plain && at + 1 < splitter->held && !is_sign[(unsigned char)splitter->text[at]])
+        at++;
+    splitter->size = at + 1;
+    return splitter->text[at];
+}
+
 static enum split_outcome read_document(struct splitter *splitter, struct error *error)
 {
     struct nesting nesting = {.depth = 1};
+    splitter->size = 1;
     while (nesting.depth > 0) {
-        int byte = getc_unlocked(splitter->in);
-        if (byte == EOF)
-            return SPLIT_CUT_OFF;
         if (splitter->size == MAX_RESULT_FILE_BYTES) {
             error_set(error, "a result is larger than the limit of %d MiB",
                       MAX_RESULT_FILE_BYTES >> 20);
             return SPLIT_FAILED;
         }
-        keep(splitter, byte);
+        if (splitter->size == splitter->held && !read_more(splitter))
+            return SPLIT_CUT_OFF;
+        char byte = take_byte(splitter, !nesting.is_escaped);
         splitter->lines_read += byte == '\n';
-        if (byte == '"' && splitter->text[splitter->size - 2] == 'n' &&
-            (splitter->carried = opening_length(splitter)) > 0)
+        if (byte == '"' && splitter->text[splitter->size - 2] == 'n' && give_back_opening(splitter))
             return SPLIT_CUT_OFF;
         nest(&nesting, byte);
     }
@@ -92,28 +121,25 @@ static enum split_outcome read_document(struct splitter *splitter, struct error 
 
 static enum split_outcome split(struct splitter *splitter, struct error *error)
 {
-    size_t carried = splitter->carried;
-    memmove(splitter->text, splitter->text + splitter->size - carried, carried);
-    splitter->size = carried;
-    splitter->carried = 0;
-    int first = '{';
-    if (carried == 0 && !skip_between(splitter, &first, error))
+    drop(splitter, splitter->size);
+    splitter->size = 0;
+    if (!skip_between(splitter, error))
         return SPLIT_FAILED;
-    splitter->line = splitter->lines_read + !memchr(splitter->text, '\n', carried);
-    if (first == EOF)
+    splitter->line = splitter->lines_read + 1;
+    if (splitter->held == 0)
         return SPLIT_END;
-    if (carried == 0)
-        keep(splitter, first);
-    if (first == '{')
+    if (*splitter->text == '{')
         return read_document(splitter, error);
-    splitter->size += fread(splitter->text + 1, 1, FIRST_ROOM - 1, splitter->in);
+    read_more(splitter);
+    splitter->size = splitter->held;
     return SPLIT_DOCUMENT;
 }
 
 enum split_outcome splitter_next(struct splitter *splitter, struct error *error)
 {
-    if (!splitter->text)
-        splitter->text = arena_alloc(splitter->arena, splitter->room = FIRST_ROOM, 1);
+    if (!splitter->buffer)
+        splitter->text = splitter->buffer =
+            arena_alloc(splitter->arena, splitter->room = FIRST_ROOM, 1);
     enum split_outcome outcome = split(splitter, error);
     if (!ferror(splitter->in))
         return outcome;

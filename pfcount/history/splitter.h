@@ -20,8 +20,9 @@ struct splitter {
     size_t size;
     size_t line; /* Where the document begins, from 1. */
 
+    char *buffer;
     size_t room, lines_read;
-    size_t carried; /* Bytes at the end of the text that begin the next. */
+    size_t held; /* Bytes read from `text` on: the document, and what follows it. */
 };
 
 enum split_outcome splitter_next(struct splitter *splitter, struct error *error);

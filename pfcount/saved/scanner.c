@@ -41,8 +41,10 @@ static bool take_here(struct scanner *scanner, char sign)
 
 bool scanner_is_done(struct scanner *scanner)
 {
-    for (char next; (next = peek(scanner)) == ' ' || next == '\n' || next == '\r' || next == '\t';)
-        scanner->at++;
+    const char *at = scanner->at;
+    while (at < scanner->end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+        at++;
+    scanner->at = at;
     return scanner->at == scanner->end;
 }
 
@@ -100,9 +102,11 @@ static bool take_string(struct scanner *scanner, const char **text, size_t *leng
 static bool take_digits(struct scanner *scanner)
 {
     const char *start = scanner->at;
-    while (peek(scanner) >= '0' && peek(scanner) <= '9')
-        scanner->at++;
-    return scanner->at > start || refuse(scanner, "a value or a digit is expected");
+    const char *at = start;
+    while (at < scanner->end && *at >= '0' && *at <= '9')
+        at++;
+    scanner->at = at;
+    return at > start || refuse(scanner, "a value or a digit is expected");
 }
 
 static bool take_number(struct scanner *scanner, struct node *node)
