@@ -61,7 +61,7 @@ static void libpfm_list(struct arena *arena, const struct table *table, struct e
 /* perf_event sets these from the exclude bits, so pfcount's own modifiers take their place. */
 static bool is_level_attribute(const char *attribute)
 {
-    static const char *const names[] = {"u", "k", "h", "g", "mg", "mh"};
+    static const char *const names[] = {"u", "k", "h", "hv", "g", "mg", "mh"};
     size_t length = strcspn(attribute, "=");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strlen(names[i]) == length && text_begins(attribute, names[i]))
@@ -95,15 +95,33 @@ static pfm_err_t encode_core(const char *text, unsigned levels, struct encoding 
     return status;
 }
 
-/* For perf_event, libpfm4 encodes only the boxes that it finds in /sys; so start from registers. */
-static pfm_err_t encode_uncore(const char *pmu, const char *text, struct encoding *encoding,
-                               char **spelling)
+/*
+ * For perf_event, libpfm4 encodes a box's events only if it finds the box in /sys. Later versions
+ * ask the same of an Arm core, and miss some of its names there. So these start from registers.
+ */
+static pfm_err_t encode_registers(const char *text, struct encoding *encoding, char **spelling)
 {
     uint64_t codes[8] = {0};
     pfm_pmu_encode_arg_t argument = {
         .codes = codes, .count = COUNT_OF(codes), .fstr = spelling, .size = sizeof argument};
     pfm_err_t status = pfm_get_os_event_encoding(text, 0, PFM_OS_NONE, &argument);
     *encoding = (struct encoding){.config = codes[0], .config1 = codes[1], .config2 = codes[2]};
+    return status;
+}
+
+static pfm_err_t encode_arm_core(const char *text, struct encoding *encoding, char **spelling)
+{
+    const uint64_t level_bits = UINT64_C(1) << 31 | UINT64_C(1) << 30 | UINT64_C(1) << 27;
+    pfm_err_t status = encode_registers(text, encoding, spelling);
+    encoding->type = PERF_TYPE_RAW;
+    encoding->config &= ~level_bits;
+    return status;
+}
+
+static pfm_err_t encode_uncore(const char *pmu, const char *text, struct encoding *encoding,
+                               char **spelling)
+{
+    pfm_err_t status = encode_registers(text, encoding, spelling);
     if (strstr(pmu, "_unc_cbo") || strstr(pmu, "_unc_cha")) {
         /* Linux takes both filter registers from config1; libpfm4 may put one in config2. */
         encoding->config1 |= encoding->config2 << 32;
@@ -147,9 +165,13 @@ static const char *libpfm_encode(struct arena *arena, const struct entry *entry,
         text = arena_printf(arena, "%s:%s", text, choice->attributes[i]);
     }
     char *full = NULL;
-    pfm_err_t status = entry->table->kind == TABLE_UNCORE
-                           ? encode_uncore(pmu, text, encoding, &full)
-                           : encode_core(text, levels, encoding, &full);
+    pfm_err_t status;
+    if (entry->table->kind == TABLE_UNCORE)
+        status = encode_uncore(pmu, text, encoding, &full);
+    else if (text_begins(pmu, "arm_") || text_same(pmu, "qcom_krait"))
+        status = encode_arm_core(text, encoding, &full);
+    else
+        status = encode_core(text, levels, encoding, &full);
     if (status != PFM_SUCCESS) {
         error_set(error, "libpfm4 cannot encode it: %s", pfm_strerror(status));
         return NULL;

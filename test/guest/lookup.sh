@@ -18,6 +18,11 @@ test_code_zero_is_an_event() {
     expect_match out '^Name     : SW_INCR$'
 }
 
+test_a_level_in_libpfm4s_spelling_is_refused_not_dropped() {
+    run 125 pfcount -e INST_RETIRED:hv true
+    expect_match err "no modifier 'hv'"
+}
+
 test_an_event_that_the_pmu_lacks_cannot_be_counted() {
     run 0 pfcount -i L1-dcache-load-misses
     expect_match out '^Status   : cannot be counted here'

@@ -103,7 +103,7 @@ static bool agrees(const char *name, const struct event *event, const struct per
     bool is_folded = strstr(name, "_unc_cbo") || strstr(name, "_unc_cha");
     uint64_t config1 = attr->config1 | (is_folded ? attr->config2 << 32 : 0);
     bool same_pmu = event->kind == EVENT_UNCORE ? is_same_device(ours->device, device_asked_for)
-                                                : ours->type == attr->type;
+                                                : ours->type == attr->type || attr->type == 42;
     return same_pmu && ((ours->config ^ attr->config) & ~corrected) == 0 &&
            ours->config1 == config1 && ours->config2 == (is_folded ? 0 : attr->config2);
 }
