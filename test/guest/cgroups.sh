@@ -26,20 +26,24 @@ set_up() {
 # A loop of N is 2N + 4 instructions. Moving a shell and the calls add some 0.2 million.
 test_two_cgroups_count_their_own_processes_as_those_come_and_go() {
     set_up
-    run 0 pfcount --format json -G a,b -e syscalls:sys_enter_getppid,instructions -c '
+    local work='
         for i in 1 2 3; do ./within a loop-20000000; ./within a hits forks 3 10; done &
         for i in 1 2; do ./within b loop-20000000; ./within b hits threads 4 5; done &
         loop-20000000; hits forks 1 1000; wait'
+    run 0 pfcount --format json -G a,b -e syscalls:sys_enter_getppid,instructions -c "$work"
     expect_json '[.results[] | select(.event != "instructions") | [.place, .value, .quality]] ==
         [["/a", 90, "exact"], ["/b", 40, "exact"]]'
-    expect_json '[.results[] | select(.event == "instructions").value] |
+    # QEMU gives a CPU the instructions of the other too, so that one must be idle.
+    run 0 pfcount --format json -G a,b -e instructions taskset 2 sh -c "$work"
+    expect_json '[.results[].value] |
         (.[0] / 120000012 - 1 | fabs) < 0.01 and (.[1] / 80000008 - 1 | fabs) < 0.01'
 }
 
+# On one CPU: a visit to the other that gave some events no turn would make those partial.
 test_multiplexed_events_in_a_cgroup_are_scaled() {
     set_up
     run 0 pfcount --format json -G a -e "$(yes instructions | head -n 12 | xargs | tr ' ' ,)" \
-        ./within a loop-100000000
+        taskset 2 ./within a loop-100000000
     expect_json 'all(.results[]; .quality == "scaled" and (.value / 200000004 - 1 | fabs) < 0.05)'
 }
 
