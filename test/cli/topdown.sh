@@ -127,9 +127,8 @@ test_in_every_format_and_again_from_a_saved_result() {
     local format
     use_tables
     sapphire_rapids_sysroot
-    run 0 pfcount-fake --topdown=2 --format json -o saved.json true
     for format in --format={text,csv,jsonl,markdown} '-x,'; do
-        run 0 pfcount-fake --topdown=2 "$format" true
+        run 0 pfcount-fake --topdown=2 "$format" --export json:saved.json true
         expect_match out 'tma.{1,2}memory.{1,2}bound'
         mv out counted
         PFCOUNT_TABLES='' run 0 pfcount "$format" --report saved.json
