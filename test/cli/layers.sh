@@ -48,6 +48,11 @@ test_perf_event_open_is_called_from_one_place() {
     expect_equal "$(files_with '[=n] perf_open\(')" pfcount/perf/perf.c
 }
 
+# Each of these links a constructor that runs CPUID, which costs a twentieth of a start-up.
+test_the_cpu_is_not_probed_at_every_start() {
+    expect_equal "$(files_with '__builtin_cpu_(supports|is|init)\(|target_clones\(')" ""
+}
+
 test_a_struct_tag_has_one_meaning() {
     cd "$SOURCE_DIR"
     expect_equal "$(grep -rhoE --include='*.[ch]' '^(struct|union|enum) [a-z_0-9]+ \{' \
